@@ -1,0 +1,43 @@
+"""Music credit networks: who is cited, and who collaborates?
+
+Names load on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_MODULE_OF = {
+    "CreditGraph": "graph",
+    "from_arcs": "graph",
+    "InputError": "errors",
+    "NotAvailable": "errors",
+    "read": "ingest",
+    "super_genres": "genres",
+    "demo": "synthetic.demo",
+    "sgc": "synthetic.sgc",
+    "centralities": "centrality.measures",
+    "geometric": "centrality.measures",
+    "pagerank": "centrality.measures",
+    "eigenvector": "centrality.measures",
+    "distance_distribution": "centrality.measures",
+    "reciprocity": "structure.reciprocity",
+    "reciprocity_counts": "structure.reciprocity",
+    "graph_reciprocity": "structure.reciprocity",
+    "sweep": "study",
+    "compare": "study",
+    "rewiring_null": "study",
+    "genre_matrix": "study",
+    "features": "export.features",
+    "write_features": "export.features",
+}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

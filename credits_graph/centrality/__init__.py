@@ -1,0 +1,1 @@
+"""Centrality measures: how much, and from how near, an artist is credited."""

@@ -1,0 +1,14 @@
+"""Progress bars for long steps. Setting TQDM_DISABLE=1 silences them."""
+
+from tqdm import tqdm
+
+QUIET_SECONDS = 2
+
+
+def progress_bar(label: str | None, total: int | None = None, *, unit: str = "step") -> tqdm:
+    """A bar that appears only once the step has proved slow. With no label, it never does."""
+    if label is None:
+        return tqdm(disable=True)
+    return tqdm(
+        desc=label, total=total, unit=unit, delay=QUIET_SECONDS, mininterval=0.5, leave=False
+    )

@@ -1,0 +1,1 @@
+"""The shape of the graph: reciprocity, components, communities, neighbourhoods and paths."""
