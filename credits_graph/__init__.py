@@ -29,6 +29,8 @@ _MODULE_OF = {
     "genre_matrix": "study",
     "features": "export.features",
     "write_features": "export.features",
+    "feature_matrix": "export.matrix",
+    "write_report": "report.write",
 }
 __all__ = list(_MODULE_OF)
 
