@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..groups import distinct_entries
-from .rules import DEFAULT_RULES, Rules, RulesFile, load_rules
+from .rules import DEFAULT_RULES, RulesFile, load_rules
 
 __all__ = ["DEFAULT_RULES", "SUPER_GENRES", "RulesFile", "classify", "super_genres"]
 
@@ -36,14 +36,14 @@ def super_genres(label: str, *, rules: RulesFile | None = None) -> set[str]:
     >>> sorted(super_genres("k-pop"))
     ['asian', 'pop']
     """
-    return load_rules(rules).match(label)
+    return load_rules(rules).match([label])[0]
 
 
 def classify(genres: pd.Series, rules: RulesFile | None = None) -> pd.Series:
     """For each entry, a label or a collection of labels, the tuple of all their super-genres."""
-    loaded: Rules = load_rules(rules)
     codes, entries = distinct_entries(genres)
-    of_label = {label: loaded.match(str(label)) for label in set().union(*entries)}
+    labels = list(set().union(*entries))
+    of_label = dict(zip(labels, load_rules(rules).match(map(str, labels)), strict=True))
     unions = (set().union(*map(of_label.__getitem__, entry)) for entry in entries)
     tuples = np.fromiter((tuple(sorted(union)) for union in unions), object)
     return pd.Series(tuples[codes], index=genres.index, name="super_genres", dtype=object)
