@@ -1,0 +1,36 @@
+"""Showing a result as a few captioned tables, in a notebook or in a terminal."""
+
+from abc import ABC, abstractmethod
+from html import escape
+
+import pandas as pd
+
+MAX_ROWS = 40
+
+
+class Tables(ABC):
+    @abstractmethod
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """The tables to show, by caption."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            f"{caption}\n{'(none)' if table.empty else table.to_string(**_layout(table))}"
+            for caption, table in self._tables().items()
+        )
+
+    def _repr_html_(self) -> str:
+        return "".join(
+            f"<p><b>{escape(caption)}</b></p>"
+            + ("<p>(none)</p>" if table.empty else table.to_html(**_layout(table)))
+            for caption, table in self._tables().items()
+        )
+
+
+def _layout(table: pd.DataFrame) -> dict[str, object]:
+    return {
+        "index": table.index.name is not None,
+        "max_rows": MAX_ROWS,
+        "na_rep": "",
+        "float_format": lambda value: f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}",
+    }
