@@ -1,0 +1,92 @@
+"""How code that is written once runs both as plain Python and compiled.
+
+A `@state` is a NamedTuple of arrays and numbers whose methods numba can call, and a `@jitable`
+is a function that it can call. Neither is compiled until `specialise` reaches it.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import overload_method, register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+State = TypeVar("State", bound=type)
+
+OPTIONS: dict[str, Any] = {"error_model": "numpy"}
+_STATES: set[type] = set()
+_ARITY: dict[str, int] = {}
+_DISPATCHERS: list[Any] = []  # An entry point lives only as long as its dispatcher.
+
+
+def jitable(function: Function) -> Function:
+    """Let compiled code call a function, which stays plain Python for other callers."""
+    return cast(Function, register_jitable(**OPTIONS)(function))
+
+
+def _expose(verb: str, signature: inspect.Signature) -> None:
+    def find_method(self: Any, *arguments: Any) -> Any:
+        is_ours = self.instance_class in _STATES
+        return getattr(self.instance_class, verb, None) if is_ours else None
+
+    find_method.__signature__ = signature  # type: ignore[attr-defined]
+    overload_method(types.BaseNamedTuple, verb, strict=False, jit_options=OPTIONS)(find_method)
+
+
+def state(cls: State) -> State:
+    """Let compiled code call a NamedTuple's methods. Namesakes must take as many arguments."""
+    _STATES.add(cls)
+    for verb, member in vars(cls).items():
+        if inspect.isfunction(member) and not verb.startswith("_"):
+            signature = inspect.signature(member)
+            if verb not in _ARITY:
+                _expose(verb, signature)
+            if _ARITY.setdefault(verb, len(signature.parameters)) != len(signature.parameters):
+                raise TypeError(f"{cls.__name__}.{verb} differs from another state's {verb}")
+    return cls
+
+
+def is_compilable(value: Any) -> bool:
+    """Whether a value is made of `@state`s, arrays and numbers alone."""
+    if type(value) in _STATES:
+        return all(map(is_compilable, value))
+    return isinstance(value, np.ndarray | int | float)
+
+
+def specialise(function: Callable[..., Any], *examples: Any) -> Callable[..., Any]:
+    """Compile `function` for arguments like `examples`, or load it from the disk cache.
+
+    The result checks nothing: its arguments must have exactly the examples' types.
+    """
+    return _compile(function, tuple(map(numba.typeof, examples)))
+
+
+@cache
+def _source_digest() -> str:
+    package = Path(__file__).parent
+    folders = ("policies", "environments", "planning")
+    files = [file for folder in folders for file in (package / folder).glob("*.py")]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()
+
+
+@cache
+def _compile(function: Any, signature: tuple) -> Callable[..., Any]:
+    # numba files its cache by name and misses edits to callees in other modules. A name for each
+    # signature and source cures that, and keeps two processes from sharing an index file.
+    key = hashlib.sha256(f"{signature}{_source_digest()}".encode()).hexdigest()[:16]
+    renamed = FunctionType(function.__code__, function.__globals__)
+    renamed.__qualname__ = f"{function.__name__}_{key}"
+    options = {"nogil": True, "no_cfunc_wrapper": True, **OPTIONS}
+    try:
+        dispatcher = numba.njit(cache=True, **options)(renamed)
+    except RuntimeError:  # Neither the install folder nor the home folder is writable.
+        dispatcher = numba.njit(**options)(renamed)
+    _DISPATCHERS.append(dispatcher)
+    return dispatcher.compile(signature)

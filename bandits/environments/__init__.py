@@ -1,0 +1,1 @@
+"""Environments, one family to a module."""

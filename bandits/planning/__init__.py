@@ -1,0 +1,1 @@
+"""The state of the LSD and memory models, and the search for their best blocks of pulls."""

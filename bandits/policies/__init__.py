@@ -1,0 +1,1 @@
+"""Policies, one family to a module."""
