@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from .compiled import kernel
 from .errors import InputError
 
 Ints = NDArray[np.int32]
+Unsigned = NDArray[np.uint32]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -68,6 +70,11 @@ class Adjacency:
         """Each arc's source, in step with `indices`."""
         return np.repeat(np.arange(self.n_nodes, dtype=np.int32), self.out_degree)
 
+    @property
+    def unsigned(self) -> tuple[Unsigned, Unsigned]:
+        """The two arrays, typed so that a hot loop need not test for negative indices."""
+        return self.indptr.view(np.uint32), self.indices.view(np.uint32)
+
     @cached_property
     def transposed(self) -> "Adjacency":
         """Row i lists the nodes that point to i."""
@@ -78,6 +85,11 @@ class Adjacency:
         """Whether each arc is returned, in step with `indices`."""
         back = self.transposed
         return _in_both(self.indptr, self.indices, back.indptr, back.indices)
+
+    @cached_property
+    def components(self) -> Ints:
+        """A label for each node's component, with directions ignored."""
+        return csgraph.connected_components(self.to_scipy(), connection="weak")[1]
 
     def symmetrised(self) -> "Adjacency":
         """Every arc both ways."""

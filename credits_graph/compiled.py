@@ -26,5 +26,8 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that is merged into the kernels that call it."""
-    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
+    """A helper that is merged into the kernels that call it. It cannot allocate arrays.
+
+    That spares it numba's reference counting, which would otherwise dominate a hot loop.
+    """
+    return cast(Function, numba.njit(_nrt=False, forceinline=True, **OPTIONS)(function))

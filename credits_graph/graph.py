@@ -16,6 +16,7 @@ from .groups import label_tuples
 from .summary import ImportSummary
 
 ARTIST_COLUMNS = ["name", "popularity", "followers", "genres", "super_genres"]
+EXACT = {"exact": True, "method": "exact", "error": 0.0}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,6 +82,12 @@ class CreditGraph:
     def positions(self, ids: Iterable[Any]) -> Ints:
         """The row numbers of these artist ids."""
         return _positions(self.artists.index, pd.Index(ids))
+
+    def by_artist(self, values: ArrayLike, name: str) -> pd.Series:
+        """Label exact values, in row order, by artist id."""
+        labelled = pd.Series(values, index=self.artists.index, name=name)
+        labelled.attrs = dict(EXACT)
+        return labelled
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one Parquet file, atomically. `read` opens it."""

@@ -1,0 +1,41 @@
+"""The leading eigenvector of the symmetrised graph."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import ArpackNoConvergence, eigsh
+
+from ..adjacency import Adjacency, Floats
+
+DEFAULT_TOLERANCE = 1e-12
+MAX_RESTARTS = 50
+ROUGH_TOLERANCE = 1e-4
+
+
+def eigenvector_scores(adjacency: Adjacency, *, tolerance: float = DEFAULT_TOLERANCE) -> Floats:
+    """Unit length and non-negative, and exactly 0 outside the leading component.
+
+    Where components tie for the lead, this is the limit of power iteration from equal scores.
+    """
+    if adjacency.n_arcs == 0:
+        return np.ones(adjacency.n_nodes) / np.sqrt(adjacency.n_nodes)
+    matrix = adjacency.symmetrised().to_scipy()
+    vector = np.abs(_leading_vector(matrix, tolerance))
+
+    component = adjacency.components
+    squared_length = np.maximum(np.bincount(component, vector**2), np.finfo(float).tiny)
+    eigenvalue = np.bincount(component, vector * (matrix @ vector)) / squared_length
+    leads = eigenvalue >= eigenvalue.max() * (1 - tolerance)
+    vector *= (leads * np.bincount(component, vector) / squared_length)[component]
+    return vector / np.sqrt(np.sum(vector**2))
+
+
+def _leading_vector(matrix: sparse.csr_array, tolerance: float) -> Floats:
+    options = {"k": 1, "v0": np.ones(matrix.shape[0]), "rng": 0}
+    try:
+        _, vectors = eigsh(matrix, which="LA", tol=tolerance, maxiter=MAX_RESTARTS, **options)
+    except ArpackNoConvergence:
+        # Only long, thin graphs crowd their top eigenvalues so, and those are cheap to factorise.
+        (rough,), _ = eigsh(matrix, which="LA", tol=ROUGH_TOLERANCE, **options)
+        just_above = rough * (1 + ROUGH_TOLERANCE)
+        _, vectors = eigsh(matrix.tocsc(), sigma=just_above, tol=tolerance, **options)
+    return vectors[:, 0]
