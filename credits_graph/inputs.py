@@ -1,4 +1,4 @@
-"""The arguments that the analyses share: a grouping of the artists, and counts."""
+"""Checking and aligning the arguments that the analyses share."""
 
 from collections.abc import Hashable
 from numbers import Integral
@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .errors import InputError
+from .adjacency import Floats
+from .errors import InputError, NotAvailable
 from .graph import CreditGraph
 from .groups import members
 
@@ -20,6 +21,16 @@ def column(graph: CreditGraph, name: str) -> pd.Series:
         known = ", ".join(map(str, graph.artists.columns))
         raise InputError(f"The artists have no column {name!r}. They have: {known}.")
     return graph.artists[name]
+
+
+def numbers(values: pd.Series, name: str) -> Floats:
+    """The values as floats, NaN where missing."""
+    if values.dtype.kind in "mM":
+        raise InputError(f"{name} must hold numbers, not times. Try its `.dt.year`.")
+    try:
+        return pd.to_numeric(values).to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers. {error}.") from error
 
 
 def graph_members(graph: CreditGraph, groups: str | pd.Series) -> Members:
@@ -58,3 +69,8 @@ def require_count(least: int, **options: int) -> None:
     for name, value in options.items():
         if not isinstance(value, Integral) or value < least:
             raise InputError(f"`{name}` must be a whole number from {least} up, not {value!r}.")
+
+
+def require_direction(graph: CreditGraph) -> None:
+    if not graph.directed:
+        raise NotAvailable("The input has no direction, so it cannot show who returns a credit.")
