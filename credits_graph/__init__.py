@@ -25,6 +25,8 @@ _MODULE_OF = {
     "graph_reciprocity": "structure.reciprocity",
     "sweep": "study",
     "compare": "study",
+    "compare_genres": "study",
+    "sgc_null": "study",
     "rewiring_null": "study",
     "genre_matrix": "study",
     "features": "export.features",
