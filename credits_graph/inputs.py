@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from .adjacency import Floats
-from .errors import InputError, NotAvailable
+from .errors import InputError
 from .graph import CreditGraph
 from .groups import members
 
@@ -69,8 +69,3 @@ def require_count(least: int, **options: int) -> None:
     for name, value in options.items():
         if not isinstance(value, Integral) or value < least:
             raise InputError(f"`{name}` must be a whole number from {least} up, not {value!r}.")
-
-
-def require_direction(graph: CreditGraph) -> None:
-    if not graph.directed:
-        raise NotAvailable("The input has no direction, so it cannot show who returns a credit.")

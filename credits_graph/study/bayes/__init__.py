@@ -1,0 +1,1 @@
+"""The posteriors behind `compare`. These modules see only arrays."""
