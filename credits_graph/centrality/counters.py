@@ -29,7 +29,7 @@ def allocate(n_nodes: int, counter: np.dtype[np.void]) -> Counters:
 
 
 def hashed_registers(n_nodes: int, registers: int, seed: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Each node's register and rank. Each is hashed just once, so random draws are a perfect hash."""
+    """Each node's register and rank. A node is hashed just once, so random draws serve."""
     random = np.random.default_rng(seed)
     ranks = np.minimum(random.geometric(0.5, n_nodes), MAX_RANK).astype(np.uint8)
     return random.integers(registers, size=n_nodes), ranks
