@@ -5,6 +5,8 @@ from html import escape
 
 import pandas as pd
 
+from .text import printable
+
 MAX_ROWS = 40
 
 
@@ -15,16 +17,26 @@ class Tables(ABC):
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            f"{caption}\n{'(none)' if table.empty else table.to_string(**_layout(table))}"
+            f"{caption}\n{'(none)' if table.empty else _readable(table).to_string(**_layout(table))}"
             for caption, table in self._tables().items()
         )
 
     def _repr_html_(self) -> str:
         return "".join(
             f"<p><b>{escape(caption)}</b></p>"
-            + ("<p>(none)</p>" if table.empty else table.to_html(**_layout(table)))
+            + ("<p>(none)</p>" if table.empty else _readable(table).to_html(**_layout(table)))
             for caption, table in self._tables().items()
         )
+
+
+def _readable(table: pd.DataFrame) -> pd.DataFrame:
+    """With tuples of labels as plain lists, and no control codes in the text."""
+
+    def cell(value: object) -> object:
+        text = ", ".join(map(str, value)) if isinstance(value, tuple) else value
+        return printable(text) if isinstance(text, str) else text
+
+    return table.apply(lambda column: column.map(cell) if column.dtype.kind == "O" else column)
 
 
 def _layout(table: pd.DataFrame) -> dict[str, object]:

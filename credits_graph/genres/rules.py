@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from ..errors import InputError
-from ..folding import folded
+from ..text import folded
 
 RulesFile = str | os.PathLike[str]
 Meanings = set[tuple[str, str]]

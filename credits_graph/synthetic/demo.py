@@ -6,13 +6,12 @@ not answer. Traditions differ only in how much they do of each, and in their aud
 genre is central or reciprocal is not set anywhere, but follows from those habits.
 """
 
-from numbers import Integral
-
 import numpy as np
 
 from ..adjacency import Floats, Ints
 from ..errors import InputError
 from ..graph import CreditGraph, from_positions
+from ..inputs import require_count
 from ..summary import ImportSummary
 from .population import Population, artist_table, draw_population
 from .traditions import TRADITIONS
@@ -43,8 +42,7 @@ def demo(artists: int = 20_000, *, seed: int = 0, returned: float = 0.76) -> Cre
     >>> demo(1_000).n_artists
     1000
     """
-    if not isinstance(artists, Integral) or artists < 0:
-        raise InputError(f"`artists` must be a whole number from 0 up, not {artists!r}.")
+    require_count(0, artists=artists)
     if not 0 <= returned <= MOST_RETURNED:
         raise InputError(f"`returned` must be from 0 to {MOST_RETURNED}, not {returned!r}.")
 
