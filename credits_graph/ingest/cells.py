@@ -1,0 +1,189 @@
+"""The table `cells` -> rows of `tracks` and `artists`, or an edge list."""
+
+import re
+from dataclasses import dataclass
+
+from .columns import HEADERS, Layout, normalised
+from .edges import load_edges
+from .workspace import Locator, Workspace, literal
+
+NOWHERE = "a^"  # A pattern that never matches.
+# The last three columns of `artists`.
+ARTIST_FACTS = """
+    as_number(present(artist_popularity)), as_count(present(total(followers))),
+    labels(artist_genres, 'name')"""
+
+
+@dataclass(frozen=True)
+class Billing:
+    """How a table lists a track's artists."""
+
+    separator: str | None
+    one_per_track: bool
+    has_every_id: bool
+    """False where an id column can only hold the first artist's."""
+    has_bare_commas: bool
+    """Whether a comma that separates looks the same as one inside a name."""
+
+
+def load_cells(space: Workspace, layout: Layout, locate: Locator | None = None) -> None:
+    roles = layout.roles
+    space.named_columns |= {
+        role
+        for role, heading in space.options.columns.items()
+        if not heading or normalised(heading) in map(normalised, layout.header)
+    }
+    empty = " AND ".join(f"""("{role}" IS NULL OR "{role}" IN ('', ' '))""" for role in roles)
+    space.count("empty rows, skipped", f"DELETE FROM cells WHERE {empty}")
+    space.count_rows(layout.kind, "cells")
+    if layout.kind == "edge list":
+        load_edges(space, layout, locate)
+        return
+
+    for role in roles:
+        if role in ("popularity", "artist_popularity", "followers"):
+            space.check_number("cells", role, locate)
+        elif role.endswith(("artists", "artist_ids", "genres")):
+            cut_short = f"""regexp_matches({role}, '(?s)^\\[[{{''"].*[^\\]\\s]\\s*$')"""
+            space.check("cells", role, cut_short, "is a list that is cut short", locate)
+    absent = "".join(f', NULL::TEXT AS "{role}"' for role in HEADERS if role not in roles)
+    space.run(f"CREATE OR REPLACE VIEW filled AS SELECT *, rowid AS line{absent} FROM cells")
+    if layout.kind == "track table":
+        _load_tracks(space, layout)
+    else:
+        # A table that lists each artist again and again is a ranking or a log, not a roster.
+        space.run(
+            f"""
+            INSERT INTO artists
+            SELECT file, present(artist_ids), artists, {ARTIST_FACTS},
+                (SELECT count(*) <= 3 * count(DISTINCT (file, artist_ids, artists)) FROM filled)
+            FROM filled
+            """
+        )
+
+
+def _load_tracks(space: Workspace, layout: Layout) -> None:
+    roles, billing = layout.roles, _billing(space, layout)
+    rows, guests_in_title = "filled", billing.one_per_track
+    if billing.one_per_track and _has_row_per_credit(space, layout):
+        rows, guests_in_title = _rows_by_track(), False
+        space.note("Rows that share a track id were read as one track's artists, in their order.")
+
+    columns = _lists("artist", roles, billing.separator)
+    columns += _lists("album_artist", roles, billing.separator)
+    if "genres" in roles:
+        columns += "labels(genres, 'name') AS genres,"
+    if space.options.until:
+        parts = ", ".join(f'try_cast("{part}" AS INTEGER)' for part in ("year", "month", "day"))
+        columns += f"coalesce(present(released), concat_ws('-', {parts})) AS released,"
+    space.run(
+        f"""
+        INSERT INTO tracks BY NAME
+        SELECT file, title, present(isrc) AS isrc, bare(present(track_id)) AS id, {columns}
+            CASE
+                WHEN track_id ^@ 'spotify:local:' OR lower(is_local) IN ('true', '1')
+                THEN 'local files'
+                WHEN contains(track_id, ':episode:') OR contains(track_id, '/episode/')
+                THEN 'podcast episodes'
+            END AS skip,
+            as_number(present(popularity)) AS popularity,
+            try_cast(artist_count AS INTEGER) AS artist_count,
+            ? AS separator, ? AS has_every_id, ? AS has_bare_commas, ? AS guests_in_title
+        FROM {rows}
+        """,
+        billing.separator or ", ",
+        billing.has_every_id,
+        billing.has_bare_commas,
+        guests_in_title,
+    )
+    if {"artist_popularity", "artist_genres", "followers"} & set(roles):
+        # Beside several artists, such a figure could be the first one's, a sum or a mean.
+        space.run(
+            f"""
+            INSERT INTO artists
+            SELECT file, artist_ids[1], if(len(artist_names) = 1, artist_names[1], NULL),
+                {ARTIST_FACTS}, false
+            FROM (
+                SELECT DISTINCT {_lists("artist", roles, billing.separator)}
+                    file, artist_popularity, followers, artist_genres
+                FROM filled
+            )
+            WHERE coalesce(nullif(len(artist_ids), 0), len(artist_names)) = 1
+            """
+        )
+
+
+def _lists(side: str, roles: dict[str, int], separator: str | None) -> str:
+    """SQL for the ids and the names of a track's artists, or of its album's."""
+    names, ids = f"{side}s", f"{side}_ids"
+    if names not in roles and ids not in roles:
+        return ""
+    id_list = f"labels({ids}, 'id')"
+    if ids not in roles:
+        id_list = f"CASE WHEN has_objects({names}) THEN literal_items({names}, 'id') END"
+    pattern = literal(re.escape(separator) if separator else NOWHERE)
+    return f"{id_list} AS {side}_ids, items({names}, 'name', {pattern}) AS {side}_names,"
+
+
+def _billing(space: Workspace, layout: Layout) -> Billing:
+    """Judge by the distinct cells, so that one prolific artist cannot sway the outcome."""
+    cells, literals, semicolons, bars, commas, after_an_artist, escapes, id_lists = space.row(
+        r"""
+        WITH names AS (SELECT DISTINCT artists AS cell FROM filled WHERE artists IS NOT NULL)
+        SELECT count(*), count(*) FILTER (is_literal(cell)), count(*) FILTER (cell LIKE '%;%'),
+            count(*) FILTER (cell LIKE '%|%'), count(*) FILTER (cell LIKE '%,%'),
+            count(*) FILTER (cell LIKE '%,%' AND split_part(cell, ',', 1) IN (FROM names)),
+            count(*) FILTER (contains(cell, '\,')),
+            EXISTS (FROM filled WHERE regexp_matches(artist_ids, '[\[,;|]'))
+        FROM names
+        """
+    )
+    id_lists = id_lists or layout.heading("artist_ids").endswith("s")
+    heading = layout.heading("artists")
+    plural = heading.endswith("s") or "artists" in heading or "artist_count" in layout.roles
+    plural = plural or id_lists
+
+    if space.options.separator:
+        separator = "," if space.options.separator.strip() == "," else space.options.separator
+    elif literals * 2 > cells:
+        separator = None
+    # Among commas, or in a column of single names, a rare semicolon or bar is part of a name.
+    elif max(semicolons, bars) >= max(1, commas / 10, 0 if plural else cells / 100):
+        separator = ";" if semicolons >= bars else "|"
+    elif commas and (plural or after_an_artist * 5 > commas or commas > max(5, cells / 10)):
+        separator = ","
+    else:
+        separator = None
+        if "artist_ids" not in layout.roles:
+            space.counts["names with a comma, each read as one artist"] += commas
+    return Billing(
+        separator,
+        one_per_track=not (separator or literals or id_lists),
+        has_every_id=id_lists,
+        has_bare_commas=separator == "," and not escapes,
+    )
+
+
+def _has_row_per_credit(space: Workspace, layout: Layout) -> bool:
+    """A renamed artist gives a track two names now and then; a table of credits does so often."""
+    return "track_id" in layout.roles and space.value(
+        """
+        SELECT count(*) FILTER (n_artists > 1) * 50 > count(*)
+        FROM (
+            SELECT count(DISTINCT coalesce(artist_ids, lower(artists))) AS n_artists
+            FROM filled WHERE present(track_id) IS NOT NULL GROUP BY track_id
+        )
+        """
+    )
+
+
+def _rows_by_track() -> str:
+    merged = ", ".join(
+        f'to_json(list("{role}" ORDER BY line))::TEXT AS "{role}"'
+        if role in ("artists", "artist_ids")
+        else f'min("{role}") AS "{role}"'
+        for role in HEADERS
+    )
+    return f"""(
+        SELECT min(file) AS file, {merged} FROM filled
+        GROUP BY coalesce(present(filled.track_id), 'line ' || line))"""

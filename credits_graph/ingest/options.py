@@ -1,0 +1,55 @@
+"""The options of `read`, and the limits that keep a damaged or hostile file harmless."""
+
+import codecs
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from ..errors import InputError
+
+MAX_ARTISTS_ON_TRACK = 1_000
+MAX_JSON_DEPTH = 32
+MAX_ROW_BYTES = 2_000_000
+# An archive may grow to the larger of these: real dumps compress 5 to 50 times.
+MAX_EXPANSION = 200
+FREE_EXPANSION_BYTES = 256_000_000
+
+Owner = Literal["album", "first"]
+
+
+def option(name: str, flag: str | None = None) -> str:
+    """An option, named for Python and command-line users at once."""
+    return f"the {name} option (--{flag or name.replace('_', '-')})"
+
+
+COLUMNS_OPTION = option("columns", "column")
+
+
+@dataclass(frozen=True)
+class Options:
+    """See `read`."""
+
+    owner: Owner
+    keep_placeholders: bool
+    directed: bool | None
+    until: date | None
+    title_guests: bool | None
+    all_artists: bool | None
+    columns: Mapping[str, str | None]
+    separator: str | None
+    encoding: str | None
+    memory_limit: str | None
+
+    def __post_init__(self) -> None:
+        if self.owner not in ("album", "first"):
+            raise InputError(f"Set {option('owner')} to 'album' or 'first', not {self.owner!r}.")
+        if self.separator == "":
+            raise InputError(f"Give {option('separator')} at least one character.")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(
+                f"{self.encoding!r} is no known encoding. "
+                f"Common values of {option('encoding')} are cp1252, latin-1 and utf-16."
+            ) from None

@@ -1,0 +1,114 @@
+-- Every reader fills these two tables. `file` is a position in the list of sources.
+CREATE TABLE tracks (
+    file INTEGER,
+    skip VARCHAR,  -- Why the row is left out, if it is.
+    id VARCHAR,
+    title VARCHAR,
+    isrc VARCHAR,
+    released VARCHAR,
+    popularity DOUBLE,
+    genres VARCHAR[],
+    artist_ids VARCHAR[],
+    artist_names VARCHAR[],
+    album_artist_ids VARCHAR[],
+    album_artist_names VARCHAR[],
+    -- For names.py, which mends lists that were cut inside a name, and adds guests.
+    separator VARCHAR,
+    has_every_id BOOLEAN,
+    has_bare_commas BOOLEAN,
+    artist_count INTEGER,
+    guests_in_title BOOLEAN
+);
+
+CREATE TABLE artists (
+    file INTEGER,
+    id VARCHAR,
+    name VARCHAR,
+    popularity DOUBLE,
+    followers DOUBLE,
+    genres VARCHAR[],
+    is_roster BOOLEAN  -- Whether the row may be a node without being credited.
+);
+
+CREATE MACRO trimmed(cell) AS nullif(trim(cell, e' \t\r\n' || chr(160) || chr(12288)), '');
+
+-- The apostrophe is the one that keeps a spreadsheet from running a name as a formula.
+CREATE MACRO clean(name) AS nfc_normalize(trimmed(
+    CASE WHEN name ^@ '''' THEN regexp_replace(name, '^''(\s*[=+@-])', '\1') ELSE name END
+));
+
+-- An id may come as a URI or a link.
+CREATE MACRO bare(id) AS CASE
+    WHEN contains(id, 'spotify')
+    THEN regexp_replace(id, '^(?:spotify:|https?://.*/)(?:artist|track)s?[:/](\w+).*', '\1')
+    ELSE id
+END;
+
+CREATE MACRO clean_id(id) AS bare(clean(id));
+
+-- Never applied to names: NA, None and null are artists.
+CREATE MACRO present(cell) AS CASE
+    WHEN lower(trim(cell)) NOT IN ('', 'na', 'n/a', '#n/a', '<na>', 'nan', 'none', 'null', '\n', '-')
+    THEN trim(cell)
+END;
+
+CREATE MACRO as_number(cell) AS try_cast(replace(cell, ',', '.') AS DOUBLE);
+
+-- A count is whole, so groups of three digits are thousands in any locale.
+CREATE MACRO as_count(cell) AS CASE
+    WHEN regexp_full_match(cell, '\s*\d{1,3}([,.''\pZ]\d{3})+([.,]00?)?\s*')
+    THEN regexp_replace(cell, '[.,]00?\s*$|\D', '', 'g')::DOUBLE
+    ELSE as_number(cell)
+END;
+
+-- The Web API gives followers as {"href": null, "total": 5}.
+CREATE MACRO total(cell) AS CASE
+    WHEN cell ^@ '{' THEN regexp_extract(cell, 'total[''"]:\s*([^,}]*)', 1) ELSE cell
+END;
+
+CREATE MACRO lists_artists(artists) AS
+    len(artists) = 0 OR coalesce(artists[1].id, artists[1].name, artists[-1].name) IS NOT NULL;
+
+-- The list parser. A literal is a list as Python, JSON, NumPy or R prints it. Its items are
+-- strings, or objects from which `key` is taken.
+CREATE MACRO is_literal(cell) AS regexp_matches(
+    cell, '(?s)^\s*(?:(?:[\[{]|c?\()\s*(?:u?[''"].*[''"].*|\{.*\}\s*,?\s*)[\])}]|\[\s*\])\s*$'
+);
+CREATE MACRO has_objects(cell) AS regexp_matches(cell, '^\s*\[?\s*\{\s*u?[''"]\w+[''"]:');
+CREATE MACRO token() AS 'u?(''(?:[^''\\]|\\.)*''|"(?:[^"\\]|\\.)*"|[\w.]+)';
+CREATE MACRO literal_items(cell, key) AS list_transform(
+    CASE
+        WHEN has_objects(cell) THEN regexp_extract_all(cell, '[''"]' || key || '[''"]:\s*' || token(), 1)
+        ELSE regexp_extract_all(ltrim(cell, 'c'), token(), 1)
+    END,
+    lambda item: CASE
+        WHEN contains(item, '\') THEN unescaped(item)
+        WHEN item[1] IN ('''', '"') THEN item[2:-2]
+        ELSE present(item)
+    END
+);
+
+-- Anything else is cut at `pattern`, but for commas that a backslash escapes.
+CREATE MACRO items(cell, key, pattern) AS CASE
+    WHEN is_literal(cell) THEN literal_items(cell, key)
+    ELSE [
+        replace(item, chr(31), ',')
+        FOR item IN regexp_split_to_array(replace(cell, '\,', chr(31)), pattern)
+        IF trim(item) <> ''
+    ]
+END;
+
+-- Ids and genres hold no punctuation, so any separator will do.
+CREATE MACRO labels(cell, key) AS items(
+    regexp_replace(present(cell), '^\[([^''"{]+)\]$', '\1'), key, '\s*[,;|]\s*'
+);
+
+-- One song under its re-releases: without case, punctuation, guests or a note on the edition.
+CREATE MACRO song_title(title) AS coalesce(nullif(regexp_replace(
+    lower(nfc_normalize(title)),
+    '[(\[](?:feat|ft|featuring|with)\b[^)\]]*[)\]]| (?:feat\.?|ft\.|featuring) [^-(\[]*'
+    || '|(?: - |[(\[])[^-()\[\]]*\b(?:re-?master\w*|deluxe|bonus track|explicit|clean|edited'
+    || '|(?:album|single|lp|mono|stereo) version|anniversary|reissue|mono$|stereo$)\b[^-()\[\]]*'
+    || '|[\pP\pZ]',
+    '', 'g'
+), ''), title);
