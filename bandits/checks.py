@@ -95,3 +95,7 @@ def frozen(name: str, values: Any, *, ndim: int) -> tuple:
 
 Vector = Annotated[Any, lambda name, values: frozen(name, values, ndim=1)]
 Matrix = Annotated[Any, lambda name, values: frozen(name, values, ndim=2)]
+
+
+def whole_numbers(name: str, values: Any) -> tuple[int, ...]:
+    return tuple(whole(f"each of {name}", value) for value in frozen(name, values, ndim=1))

@@ -38,6 +38,8 @@ def replacing(path: FilePath) -> Iterator[Path]:
     draft = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
     try:
         yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
         if target.is_file():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
@@ -52,8 +54,6 @@ def write_archive(
     members = {_HEADER: np.frombuffer(text.encode(), np.uint8), **arrays}
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **members)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 @contextmanager

@@ -51,6 +51,16 @@ def below(limit: int, rng: Generator) -> int:
 
 
 @jitable
+def shuffled(arms: Ints, rng: Generator) -> Ints:
+    order = np.zeros(len(arms), dtype=np.int64)
+    for filled in range(len(arms)):
+        place = below(filled + 1, rng)
+        order[filled] = order[place]
+        order[place] = arms[filled]
+    return order
+
+
+@jitable
 def highest(scores: Floats, rng: Generator) -> int:
     """The position of the highest score, with ties broken at random."""
     best, top, ties = 0, scores[0], 1
@@ -156,16 +166,11 @@ def assign(target: Any, source: Any) -> None:
 
 
 @jitable
-def shrink(vector: Floats, divisor: float) -> None:
-    for i in range(len(vector)):
-        vector[i] /= divisor
-
-
-@jitable
 def normalise(vector: Floats) -> None:
     length = math.sqrt(dot(vector, vector))
     if length > 0:
-        shrink(vector, length)
+        for i in range(len(vector)):
+            vector[i] /= length
 
 
 @jitable

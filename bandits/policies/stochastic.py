@@ -10,7 +10,7 @@ from numpy.random import Generator
 from ..checks import Count, Floats, Fraction, Ints, NonNegative, Probability
 from ..compiled import state
 from ..protocol import ANY_RANGE, Problem
-from .parts import ArmPolicy, ScaledPolicy, Tally, highest, select_by_scores, update_tally
+from .parts import ArmPolicy, ScaledPolicy, Tally, below, highest, select_by_scores, update_tally
 
 
 @state
@@ -107,7 +107,7 @@ class EpsilonLearner(NamedTuple):
 
     def select(self, arms: Ints, vectors: Floats, rng: Generator) -> int:
         if rng.random() < self.epsilon:
-            return arms[highest(np.zeros(len(arms)), rng)]
+            return arms[below(len(arms), rng)]
         return arms[highest(self.tally.upper_bounds(arms, 0.0), rng)]
 
     update = update_tally
