@@ -33,6 +33,16 @@ def numbers(values: pd.Series, name: str) -> Floats:
         raise InputError(f"{name} must hold numbers. {error}.") from error
 
 
+def score_table(graph: CreditGraph, scores: pd.DataFrame | pd.Series) -> pd.DataFrame:
+    """Columns by artist id, in the graph's row order. They may be those of a larger graph."""
+    table, ids = pd.DataFrame(scores), graph.artists.index
+    if table.index.equals(ids):
+        return table
+    if not table.index.is_unique or (table.index.get_indexer(ids) < 0).any():
+        raise InputError("`scores` must have one row for each of this graph's artists, by id.")
+    return table.reindex(ids)
+
+
 def graph_members(graph: CreditGraph, groups: str | pd.Series) -> Members:
     """Each group's rows of the graph. `groups` is a column's name, or a Series by artist id."""
     if not isinstance(groups, str | pd.Series):

@@ -69,7 +69,7 @@ def compare_genres(
     for measure in (*CENTRALITIES, "reciprocity"):
         try:
             _require_two_groups(members, np.ones(graph.n_artists, bool), "artists")
-            centralities = centralities or graph_scores(graph, CENTRALITIES, scores, seed)
+            centralities = centralities or graph_scores(graph, CENTRALITIES, scores, seed=seed)
             scale, values = _scaled(graph, measure, centralities)
             _require_two_groups(members, ~np.isnan(values), f"artists whose {measure} is defined")
             comparisons[measure] = compare_members(values, members, scale=scale, seed=seed)

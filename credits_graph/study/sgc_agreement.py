@@ -64,8 +64,8 @@ def sgc_null(
 ) -> SgcNull:
     """Sweep samples of the SGC model as `real` was swept, and say where the two agree.
 
-    They agree on a measure if neither has a transition, or if the real lead changes hands within
-    5 points of where the model's celebrities take over. Further keywords go to `sgc`.
+    They agree on a measure if the real lead changes hands within 5 points of where the model's
+    celebrities take over, or if neither thing happens. Further keywords go to `sgc`.
 
     Raises:
         NotAvailable: If `real` thresholds something other than popularity.
@@ -99,7 +99,8 @@ def _swept_sample(design: Design, seed: np.random.SeedSequence) -> Floats:
     members = graph_members(graph, "group")
     membership = indicator({c: members.get(c, np.empty(0, int)) for c in CLASSES}, graph.n_artists)
     levels = graph.artists["popularity"].to_numpy()
-    plan = Plan(graph.adjacency, levels, membership, design.measures, seed=0)
+    # Sampled distances will do: their error is smaller than the spread between model samples.
+    plan = Plan(graph.adjacency, levels, membership, design.measures, seed=0, exact_budget=0)
     return np.stack([plan.at(threshold).statistics for threshold in design.thresholds], axis=1)
 
 

@@ -1,13 +1,14 @@
 """One step of a sweep: measuring a thresholded graph, and summarising it by group."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ..adjacency import Adjacency, Flags, Floats, Ints
+from ..centrality.methods import Method
 from ..centrality.scores import score
 
 # Powers of the node count, which take out the trends that shrinking the graph alone would cause.
@@ -20,6 +21,12 @@ NORMALISING_POWER = {
     "eigenvector": 0,
 }
 MEASURES = tuple(NORMALISING_POWER)
+
+# A sweep measures some 80 graphs and shows only group means, so each gets less effort than one
+# graph would: a smaller budget for exact distances and, if it is large, looser solvers.
+EXACT_BUDGET = 1.5e8
+LARGE_ARCS = 200_000
+LARGE_ACCURACY: dict[str, Any] = {"tolerance": 1e-4, "error": 0.01, "exact_budget": 0}
 
 
 class Snapshot(NamedTuple):
@@ -39,6 +46,8 @@ class Plan:
     membership: sparse.csr_array
     measures: tuple[str, ...]
     seed: int
+    method: Method = "auto"
+    exact_budget: float = EXACT_BUDGET
     followed: Ints = field(default_factory=lambda: np.empty(0, np.int32))
 
     def distinct(self, thresholds: Floats) -> tuple[Floats, Ints]:
@@ -50,7 +59,14 @@ class Plan:
     def at(self, threshold: float) -> Snapshot:
         keep = self.levels >= threshold
         adjacency = self.adjacency.subgraph(keep)
-        scores = score(adjacency, self.measures, seed=self.seed)
+        options: dict[str, Any] = {
+            "seed": self.seed,
+            "method": self.method,
+            "exact_budget": self.exact_budget,
+        }
+        if self.method == "auto" and adjacency.n_arcs > LARGE_ARCS:
+            options |= LARGE_ACCURACY
+        scores = score(adjacency, self.measures, **options)
         values = normalised(scores.values, self.measures)
         return Snapshot(
             group_statistics(values, self.membership[:, keep]),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..adjacency import Floats
+from ..centrality.methods import Method
 from ..display import Tables
 from ..errors import InputError, NotAvailable
 from ..graph import CreditGraph
@@ -62,6 +63,7 @@ def sweep(
     measures: Iterable[str] = MEASURES,
     follow: Iterable[Any] = (),
     scores: pd.DataFrame | None = None,
+    method: Method = "auto",
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Sweep:
@@ -77,6 +79,7 @@ def sweep(
         measures: Any of the five centralities and "eigenvector".
         follow: Artists to follow one by one, by name or id.
         scores: The whole graph's centralities by id, if you have them, to save computing them.
+        method: As in `geometric`. "auto" is exact on small graphs, and samples large ones.
         executor: Where to measure the thresholded graphs. By default, on this machine's threads.
 
     Raises:
@@ -95,12 +98,12 @@ def sweep(
         raise NotAvailable(f"No artist has both a {kind} and a known {by}.")
 
     membership = indicator(members, graph.n_artists)
-    plan = Plan(graph.adjacency, levels, membership, measures, seed, followed)
+    plan = Plan(graph.adjacency, levels, membership, measures, seed, method, followed=followed)
     distinct, stands_for = plan.distinct(steps)
     measured = list(map_tasks(Plan.at, plan, distinct, executor=executor, label="Thresholds"))
     snapshots = [measured[position] for position in stands_for]
     statistics = np.stack([snapshot.statistics for snapshot in snapshots], axis=1)
-    whole = normalised(graph_scores(graph, measures, scores, seed), measures)
+    whole = normalised(graph_scores(graph, measures, scores, seed=seed, method=method), measures)
 
     labels = list(members)
     sizes = [{"threshold": step} | each.sizes for step, each in zip(steps, snapshots, strict=True)]
