@@ -8,7 +8,7 @@ from scipy.sparse import csgraph
 
 from ..adjacency import Ints
 from ..graph import CreditGraph
-from .igraphs import as_igraph, links
+from .igraphs import as_igraph
 
 
 def components(graph: CreditGraph, *, strong: bool = False) -> pd.Series:
@@ -53,5 +53,6 @@ def numbered_by_size(labels: ArrayLike) -> Ints:
 
 
 def _undirected(graph: CreditGraph) -> igraph.Graph:
-    lower, higher, _ = links(graph)
-    return as_igraph(graph.n_artists, lower, higher, directed=False)
+    sources, targets = graph.adjacency.sources, graph.adjacency.indices
+    once = (sources < targets) | ~graph.adjacency.mutual
+    return as_igraph(graph.n_artists, sources[once], targets[once], directed=False)

@@ -2,25 +2,24 @@
 
 from dataclasses import dataclass
 
-import igraph
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
-from ..adjacency import Floats, Ints
+from ..adjacency import Ints
 from ..display import Tables
 from ..errors import InputError
 from ..graph import CreditGraph
 from ..groups import membership as genre_membership
-from ..inputs import require_count
 from .cohesion import numbered_by_size
-from .igraphs import as_igraph, links, seeded
+from .leiden import partition, same_label
 
 SHOWN = 15
 NAMED = 3
 """How many genres, and how many artists, describe a community."""
-LARGE_LINKS = 1_000_000
-"""Beyond this a second pass costs seconds, and adds about 0.002 to modularity."""
+LEAST_GENRE_SHARE = 0.1
+"""A genre that fewer of its labelled artists have does not describe a community."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,65 +45,69 @@ class Communities(Tables):
 
 
 def communities(
-    graph: CreditGraph,
-    *,
-    seed: int = 0,
-    resolution: float = 1.0,
-    weighted: bool = False,
-    passes: int | None = None,
+    graph: CreditGraph, *, seed: int = 0, resolution: float = 1.0, weighted: bool = False
 ) -> Communities:
     """Split the artists into connected groups of high modularity, ignoring direction.
+
+    This is igraph's Leiden algorithm. A graph of over 200,000 links is contracted first.
 
     Args:
         resolution: Above 1 gives more and smaller communities, below 1 fewer and larger.
         weighted: Count a link once for each song, in the direction that has more.
-        passes: How often to refine the partition. By default twice, or once on a large graph.
+
+    >>> from credits_graph import from_arcs
+    >>> communities(from_arcs(list("abcdefc"), list("bcaefdd"))).membership.tolist()
+    [0, 0, 0, 1, 1, 1]
     """
     if not 0 < resolution < np.inf:
         raise InputError(f"`resolution` must be a number above 0, not {resolution!r}.")
-    lower, higher, tracks = links(graph)
-    if passes is None:
-        passes = 1 if len(lower) > LARGE_LINKS else 2
-    require_count(1, passes=passes)
+    links = _links(graph, weighted)
+    community = numbered_by_size(partition(links, resolution, seed))
 
-    network = as_igraph(graph.n_artists, lower, higher, directed=False)
-    with seeded(seed):
-        # The base method returns the partition and its modularity, and builds no object of them.
-        labels, modularity = igraph.GraphBase.community_leiden(
-            network,
-            edge_weights=tracks.tolist() if weighted else None,
-            resolution=resolution,
-            normalize_resolution=True,
-            n_iterations=passes,
-        )
-    community = numbered_by_size(labels)
-
-    table = pd.DataFrame({"artists": np.bincount(community)}).rename_axis("community")
-    table = table.assign(
-        **_genre_columns(graph, community, len(table)),
-        leaders=_leading(
-            community, graph.adjacency.in_degree, graph.artists["name"].array, len(table)
-        ),
-        inside_share=_inside_shares(community[lower], community[higher], len(table)),
+    ends = np.bincount(community, links.sum(axis=1))
+    inside = np.bincount(community, same_label(links, community).sum(axis=1))
+    with np.errstate(invalid="ignore"):
+        inside_share = inside / ends
+        modularity = inside.sum() / ends.sum() - resolution * ((ends / ends.sum()) ** 2).sum()
+    names = graph.artists["name"].array
+    columns = {
+        "artists": np.bincount(community),
+        **_genre_columns(graph, community, len(ends)),
+        "leaders": _leading(community, graph.adjacency.in_degree, names, len(ends)),
+        "inside_share": inside_share,
+    }
+    return Communities(
+        membership=pd.Series(community, index=graph.artists.index, name="community"),
+        table=pd.DataFrame(columns).rename_axis("community"),
+        modularity=float(modularity),
+        synthetic=graph.summary.synthetic,
     )
-    membership = pd.Series(community, index=graph.artists.index, name="community")
-    return Communities(membership, table, modularity, graph.summary.synthetic)
+
+
+def _links(graph: CreditGraph, weighted: bool) -> sparse.csr_array:
+    if not weighted:
+        return graph.adjacency.symmetrised().to_scipy(dtype=np.float32)
+    songs = graph.adjacency.to_scipy(graph.tracks.astype(np.float32))
+    return songs.maximum(songs.T.tocsr())
 
 
 def _genre_columns(graph: CreditGraph, community: Ints, size: int) -> dict[str, NDArray]:
     names, matrix = genre_membership(graph.artists["super_genres"])
     artists, genres = matrix.nonzero()
     labelled = np.bincount(community[np.unique(artists)], minlength=size)
-    counts = pd.DataFrame({"community": community[artists], "genre": genres}).value_counts()
-    counts = counts.sort_index().reset_index()
-    commonest = counts.groupby("community")["count"].max().reindex(range(size))
-    labels = np.array(names, object)[counts["genre"]]
+    counts = sparse.coo_array(
+        (np.ones(len(artists), np.int32), (community[artists], genres)), (size, len(names))
+    )
+    counts.sum_duplicates()
+    shares = counts.data / labelled[counts.row]
+    greatest = np.full(size, np.nan)
+    np.fmax.at(greatest, counts.row, shares)
+    common = shares >= np.minimum(LEAST_GENRE_SHARE, greatest[counts.row])
+    labels = np.array(names, object)[counts.col[common]]
     return {
         "labelled": labelled,
-        "genres": _leading(
-            counts["community"].to_numpy(), counts["count"].to_numpy(), labels, size
-        ),
-        "genre_share": (commonest / labelled).to_numpy(),
+        "genres": _leading(counts.row[common], counts.data[common], labels, size),
+        "genre_share": greatest,
     }
 
 
@@ -118,9 +121,3 @@ def _leading(
     chosen = tuple(names.take(order).tolist())
     ends = np.cumsum(np.diff(starts).clip(max=NAMED)).tolist()
     return np.fromiter((chosen[a:b] for a, b in zip([0, *ends], ends, strict=False)), object)
-
-
-def _inside_shares(one_end: Ints, other_end: Ints, size: int) -> Floats:
-    inside = 2 * np.bincount(one_end[one_end == other_end], minlength=size)
-    ends = np.bincount(one_end, minlength=size) + np.bincount(other_end, minlength=size)
-    return np.divide(inside, ends, out=np.full(size, np.nan), where=ends > 0)
