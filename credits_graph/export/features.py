@@ -2,17 +2,20 @@
 
 import json
 import os
+from concurrent.futures import Executor
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..atomic import replacing
 from ..centrality.measures import centralities
+from ..centrality.methods import Method
 from ..errors import InputError
-from ..graph import CreditGraph
+from ..graph import ARTIST_COLUMNS, CreditGraph
 from ..groups import distinct_entries
 from ..inputs import require_count
 from ..structure.communities import communities
@@ -24,7 +27,7 @@ from .matrix import feature_matrix
 from .spreadsheet import write_csv
 
 FORMAT = 1
-"""Raised when a column is removed or changes its meaning, but not when one is added."""
+"""It goes up when a column is removed or changes its meaning, but not when one is added."""
 MANIFEST = "features.json"
 TABLES = ["artists", "arcs", "matrix"]
 MEASURES = ["closeness", "lin", "harmonic", "coreachable", "pagerank", "eigenvector"]
@@ -32,29 +35,38 @@ LABEL_COLUMNS = ["genres", "super_genres"]
 
 
 def features(
-    graph: CreditGraph, *, dimensions: int = 32, seed: int = 0, keep_popularity: bool = False
+    graph: CreditGraph,
+    *,
+    dimensions: int = 32,
+    keep_undated: bool = False,
+    method: Method = "auto",
+    seed: int = 0,
+    executor: Executor | None = None,
 ) -> pd.DataFrame:
     """One row per artist id: metadata, centralities, reciprocity, community and embedding.
 
-    What is unknown or undefined is missing, never 0. `docs/features.md` describes each column.
+    What is unknown or undefined is missing, never 0. docs/features.md describes each column.
 
     Args:
         dimensions: The length of the embedding.
-        keep_popularity: Popularity and followers are measured on the day of the dump, so they
-            are withheld from a graph that was read with `until`. Set this to keep them.
+        keep_undated: Popularity, followers and an artist table's genres describe the day of the
+            dump, so they are withheld from a graph that was read with `until`. Set this to keep
+            them.
+        method: As in `geometric`, like `executor`.
     """
     require_count(1, dimensions=dimensions)
-    table = graph.artists[["name", "popularity", "followers", *LABEL_COLUMNS]]
-    if graph.summary.until and not keep_popularity:
-        table[["popularity", "followers"]] = np.nan
+    table = graph.artists[ARTIST_COLUMNS]
+    withheld = [] if keep_undated else _undated_columns(graph)
+    for column in withheld:
+        table[column] = [()] * len(table) if column in LABEL_COLUMNS else np.nan
 
     has_credits = graph.adjacency.in_degree + graph.adjacency.out_degree > 0
-    measures = centralities(graph, measures=MEASURES, seed=seed)
+    measures = centralities(graph, measures=MEASURES, method=method, seed=seed, executor=executor)
     community = communities(graph, seed=seed).membership.astype("Int64").where(has_credits)
     embedding = pd.DataFrame(embed(graph, dimensions=dimensions, seed=seed), index=table.index)
     parts = [table, _reciprocity(graph), measures, community, embedding.add_prefix("embedding_")]
     table = pd.concat(parts, axis=1)
-    table.attrs = {"format": FORMAT, "exact": measures.attrs["exact"]}
+    table.attrs = {"format": FORMAT, "exact": bool(measures.attrs["exact"]), "withheld": withheld}
     return table
 
 
@@ -63,9 +75,8 @@ def write_features(
     folder: str | os.PathLike[str],
     *,
     format: Literal["parquet", "csv"] = "parquet",
-    dimensions: int = 32,
     seed: int = 0,
-    keep_popularity: bool = False,
+    **options: Any,
 ) -> list[Path]:
     """Write the `artists`, `arcs` and `matrix` tables and their manifest, and return the paths.
 
@@ -77,21 +88,53 @@ def write_features(
     names = [f"{table}.{format}" for table in TABLES]
     check_folder(folder, "features", [*names, MANIFEST])
 
-    artists = features(graph, dimensions=dimensions, seed=seed, keep_popularity=keep_popularity)
-    tables = dict(zip(names, [artists, _arcs(graph), feature_matrix(artists)], strict=True))
+    artists = features(graph, seed=seed, **options)
+    tables = dict(zip(names, [artists, arc_table(graph), feature_matrix(artists)], strict=True))
     manifest = {
-        "format": FORMAT,
+        **artists.attrs,
         "rows": {name: len(table) for name, table in tables.items()},
         "directed": graph.directed,
         "synthetic": graph.summary.synthetic,
         "until": graph.summary.until,
-        "exact": bool(artists.attrs["exact"]),
         "seed": int(seed),
     }
     with replacing_files(folder, "features") as draft:
-        list(map_tasks(_write_table, draft, tables.items()))
+        list(map_tasks(lambda _, name: write_table(tables[name], draft / name), None, names))
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
     return [Path(folder).expanduser() / name for name in [*names, MANIFEST]]
+
+
+def arc_table(graph: CreditGraph) -> pd.DataFrame:
+    """`graph.arcs()`, with `mutual` missing if the input had no direction."""
+    arcs = graph.arcs()
+    if not graph.directed:
+        arcs["mutual"] = pd.Series(index=arcs.index, dtype="boolean")
+    return arcs
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write CSV or Parquet, by the suffix, atomically. The index is a column if it has a name."""
+    if path.suffix.lower() == ".csv":
+        write_csv(table, path)
+        return
+    if table.index.name:
+        table = table.reset_index()
+    labelled = [column for column in table if column in LABEL_COLUMNS]
+    arrow = pa.Table.from_pandas(table.drop(columns=labelled), preserve_index=False)
+    for column in labelled:
+        # The explicit type keeps the schema the same when no artist has a genre.
+        codes, entries = distinct_entries(table[column])
+        lists = pa.array([list(map(str, entry)) for entry in entries], pa.list_(pa.string()))
+        arrow = arrow.add_column(table.columns.get_loc(column), column, lists.take(codes))
+    with replacing(path) as draft:
+        pq.write_table(arrow, draft, use_dictionary=False, write_page_checksum=True)
+
+
+def _undated_columns(graph: CreditGraph) -> list[str]:
+    """What may tell of the time after `until`. Genres taken from admitted tracks cannot."""
+    if not graph.summary.until:
+        return []
+    return ["popularity", "followers", *(LABEL_COLUMNS if graph.summary.genres != "track" else [])]
 
 
 def _reciprocity(graph: CreditGraph) -> pd.DataFrame:
@@ -103,27 +146,3 @@ def _reciprocity(graph: CreditGraph) -> pd.DataFrame:
         counts = pd.DataFrame({"in_degree": degree, "out_degree": degree}, graph.artists.index)
     columns = ["in_degree", "out_degree", "mutual", "reciprocity"]
     return counts.reindex(columns=columns).astype({"mutual": "Int64"})
-
-
-def _arcs(graph: CreditGraph) -> pd.DataFrame:
-    arcs = graph.arcs()
-    if not graph.directed:
-        arcs["mutual"] = pd.Series(index=arcs.index, dtype="boolean")
-    return arcs
-
-
-def _write_table(folder: Path, named: tuple[str, pd.DataFrame]) -> None:
-    name, table = named
-    if name.endswith(".csv"):
-        write_csv(table, folder / name)
-        return
-    if table.index.name:
-        table = table.reset_index()
-    labelled = [column for column in LABEL_COLUMNS if column in table]
-    arrow = pa.Table.from_pandas(table.drop(columns=labelled), preserve_index=False)
-    for column in labelled:
-        # The explicit type keeps the schema the same when no artist has a genre.
-        codes, entries = distinct_entries(table[column])
-        lists = pa.array([list(map(str, entry)) for entry in entries], pa.list_(pa.string()))
-        arrow = arrow.add_column(table.columns.get_loc(column), column, lists.take(codes))
-    pq.write_table(arrow, folder / name, use_dictionary=False, write_page_checksum=True)

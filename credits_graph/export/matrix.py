@@ -36,6 +36,7 @@ def feature_matrix(features: pd.DataFrame) -> pd.DataFrame:
     for genre in dict.fromkeys([*SUPER_GENRES, *rows_of]):
         columns[f"genre_{genre}"] = np.zeros(len(features), np.float32)
         columns[f"genre_{genre}"][rows_of.get(genre, [])] = 1
+    columns["genre_missing"] = (features["super_genres"].map(len) == 0).to_numpy(np.float32)
 
     embedding = features.filter(regex=r"^embedding_\d+$")
     columns |= {name: np.nan_to_num(values.to_numpy()) for name, values in embedding.items()}
