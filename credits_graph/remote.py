@@ -15,6 +15,8 @@ from .errors import InputError
 
 Submit = Callable[[Any], Future[Any]]
 
+CONNECT_SECONDS = 10
+
 
 @contextmanager
 def connect(address: str | None) -> Iterator[Executor | None]:
@@ -27,7 +29,7 @@ def connect(address: str | None) -> Iterator[Executor | None]:
     except ImportError:
         raise InputError('A scheduler needs Dask: install the "dask" extra.') from None
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
     with client:

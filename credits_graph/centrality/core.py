@@ -15,9 +15,11 @@ class Core:
 
     Attributes:
         sources: The upstream nodes, nearest to the hub first.
+        distances: Their distances to the hub.
     """
 
     sources: Ints
+    distances: Ints
     upstream: Flags
     downstream: Flags
 
@@ -29,26 +31,27 @@ def find_core(adjacency: Adjacency) -> Core:
     far less than finding every component. Any other hub would be as correct, only slower.
     """
     hub = int(np.argmax((adjacency.in_degree + 1.0) * adjacency.out_degree))
-    (sources, upstream), (_, downstream) = map_tasks(
+    (sources, distances, upstream), (_, _, downstream) = map_tasks(
         lambda start, rows: _breadth_first(*rows.unsigned, start),
         hub,
         [adjacency.transposed, adjacency],
     )
-    return Core(sources, upstream, downstream)
+    return Core(sources, distances, upstream, downstream)
 
 
 @kernel
-def _breadth_first(indptr: Unsigned, indices: Unsigned, start: int) -> tuple[Ints, Flags]:
+def _breadth_first(indptr: Unsigned, indices: Unsigned, start: int) -> tuple[Ints, Ints, Flags]:
     # scipy's search would hold the GIL, and first make a float64 weight for every arc.
     seen = np.zeros(len(indptr) - 1, np.bool_)
     queue = np.empty(len(indptr), np.int32)
+    distances = np.zeros(len(indptr), np.int32)
     queue[0], seen[start] = start, True
     head, tail = 0, 1
     while head < tail:
-        node = queue[head]
+        node, further = queue[head], distances[head] + 1
         head += 1
         for arc in range(indptr[node], indptr[node + 1]):
-            queue[tail] = indices[arc]
+            queue[tail], distances[tail] = indices[arc], further
             tail += not seen[indices[arc]]
             seen[indices[arc]] = True
-    return queue[:tail], seen
+    return queue[:tail], distances[:tail], seen

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ..adjacency import Adjacency, Floats
+from ..adjacency import Adjacency, Floats, Ints
 from .core import Core
 from .counters import SOURCES_PER_BATCH
 from .reach import MEDIAN_OF_ERROR, Reach
@@ -32,11 +32,12 @@ def sampled_reach(
     is raised if the rival would then be the more accurate.
     """
     population = len(core.sources)
-    # A batch takes every k-th source in order of distance to the hub, so it has its fair share of
-    # central and remote ones. That removes most of the error that all nodes would have in common.
+    # A batch takes every k-th source in order of remoteness, so it has its fair share of central
+    # and remote ones. That removes most of the error that all nodes would have in common.
+    sources = _by_remoteness(search.adjacency, core)
     stride = math.ceil(population / SOURCES_PER_BATCH)
     offsets = np.random.default_rng(seed).permutation(stride)
-    batches = [core.sources[offset::stride] for offset in offsets]
+    batches = [sources[offset::stride] for offset in offsets]
     near, far = _near_and_far(search.adjacency, core)
 
     found = search.from_batches(batches[:1])
@@ -59,6 +60,15 @@ def sampled_reach(
     sums[:, COUNT] = far
     method = "sampled" if n_sources < population else "exact"
     return Reach(sums, found.pairs * (population / n_sources), method, achieved)
+
+
+def _by_remoteness(adjacency: Adjacency, core: Core) -> Ints:
+    """The sources by distance to the hub, then by how many walks of three arcs start at them."""
+    matrix = adjacency.to_scipy(dtype=np.float32)
+    walks = (matrix @ (matrix @ adjacency.out_degree.astype(np.float32)))[core.sources]
+    # numpy sorts 16-bit keys in linear time.
+    keys = -8 * np.log1p(walks), np.minimum(core.distances, np.iinfo(np.int16).max)
+    return core.sources[np.lexsort([key.astype(np.int16) for key in keys])]
 
 
 def _near_and_far(adjacency: Adjacency, core: Core) -> tuple[Floats, Floats]:

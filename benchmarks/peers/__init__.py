@@ -1,0 +1,1 @@
+"""Running other libraries, and finding exact answers, for the benchmark areas."""
