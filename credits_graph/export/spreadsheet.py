@@ -2,19 +2,17 @@
 
 import codecs
 import os
-from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
 from ..atomic import replacing
+from .columns import plain_column
 
 # A spreadsheet evaluates a cell that begins so, even inside quotes.
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
-LIST_SEPARATOR = "; "
 
 
 def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
@@ -37,17 +35,7 @@ def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
 
 
 def _column(cells: pd.Series) -> pa.Array:
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        cells = cells.astype(object)
-    if cells.dtype == object:
-        cells = cells.map(_joined, na_action="ignore").infer_objects()
-    if pd.api.types.is_numeric_dtype(cells):
-        return pa.array(cells)
-    text = pa.array(cells.astype("str")).cast(pa.large_string())
-    return pc.replace_substring_regex(text, FORMULA_START, r"'\1")
-
-
-def _joined(cell: Any) -> Any:
-    if isinstance(cell, list | tuple | np.ndarray):
-        return LIST_SEPARATOR.join(map(str, cell))
-    return cell
+    column = plain_column(cells)
+    if not pa.types.is_large_string(column.type):
+        return column
+    return pc.replace_substring_regex(column, FORMULA_START, r"'\1")

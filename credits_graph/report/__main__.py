@@ -1,0 +1,4 @@
+from ..cli import report
+
+if __name__ == "__main__":
+    report()

@@ -1,0 +1,73 @@
+"""The Bayesian comparison of genres: a verdict matrix and a forest plot for each measure."""
+
+from functools import partial
+
+from ... import plots
+from ...errors import NotAvailable
+from ...plots.labels import measure_name
+from ...study import Comparison
+from ...study.pairwise import MIN_SIZE, ROPE
+from ..analysis import Analysis
+from ..blocks import Absent, Columns, Fold, Parts, Plot
+from ..wording import capitalised, counted, listed, sentences
+
+MODELS = {
+    "student-t": "a Student-t model",
+    "bootstrap": "a Bayesian bootstrap, which suits tied or clustered values",
+}
+
+
+def verdicts(analysis: Analysis) -> Parts:
+    result = analysis.comparisons
+    if not result.comparisons:
+        raise NotAvailable(sentences(*dict.fromkeys(result.skipped.values())))
+    yield (
+        "Two genres can differ by luck, or by too little to matter. So each gap is measured in "
+        "standard deviations, as an effect size. One genre is higher or lower than another, and "
+        f"this page says “clearly”, when the effect is 95% likely to exceed {ROPE}. They are "
+        f"equivalent when it is 95% likely to be within {ROPE}. Anything else is undecided, as is "
+        f"any pair with a genre of fewer than {MIN_SIZE} artists."
+    )
+    yield (
+        "Artists in one network are not independent samples, and genres share artists, so the "
+        "intervals may be too narrow. Among so many pairs, a few verdicts may also be luck."
+    )
+    for position, (measure, comparison) in enumerate(result.comparisons.items()):
+        matrix = partial(plots.verdict_matrix, comparison, measure=measure)
+        figures = [
+            Plot(f"verdicts_{measure}", matrix, "Genres are in order of falling average."),
+            Plot(
+                f"effects_{measure}",
+                partial(plots.forest, comparison, measure=measure),
+                "Lines are 95% intervals. Effects in the grey strip are too small to matter.",
+            ),
+        ]
+        name = measure_name(measure, capital=True)
+        yield Fold(
+            name, _tally(comparison), [Columns([*figures]), _method(comparison)], not position
+        )
+    for measure, reason in result.skipped.items():
+        yield Absent(f"No comparison of {measure_name(measure)}. {reason}")
+
+
+def _tally(comparison: Comparison) -> str:
+    verdict = comparison.pairs["verdict"]
+    return (
+        f"Of {counted(len(verdict), 'pair')} of genres: "
+        f"{verdict.isin(['higher', 'lower']).sum()} different, "
+        f"{verdict.eq('equivalent').sum()} equivalent, {verdict.eq('undecided').sum()} undecided."
+    )
+
+
+def _method(comparison: Comparison) -> str:
+    pairs = comparison.pairs
+    used = [
+        f"{counted(count, 'pair')} by {MODELS.get(model, model)}"
+        for model, count in pairs["model"].value_counts().drop("none", errors="ignore").items()
+    ]
+    withheld = pairs["reason"].ne("").sum()
+    return sentences(
+        capitalised(f"compared as {comparison.scale}: {listed(used)}.") if used else "",
+        f"The verdict is withheld for {counted(withheld, 'pair')}, and comparisons.csv says why."
+        * bool(withheld),
+    )

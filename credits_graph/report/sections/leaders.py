@@ -1,0 +1,116 @@
+"""Single artists: the top of each measure, and the most cited against the most collaborative."""
+
+from functools import partial
+
+import pandas as pd
+
+from ... import plots
+from ...plots.labels import measure_name
+from .. import thesis
+from ..analysis import Analysis
+from ..blocks import Block, Columns, Finding, Parts, Plot, Table
+from ..wording import counted, index, numeral, sentences
+
+SHOWN = 10
+RANKED = ["in_degree", "harmonic", "pagerank", "lin", "eigenvector", "closeness"]
+
+
+def top_artists(analysis: Analysis) -> Parts:
+    analysis.require_credits()
+    yield (
+        "The highest values of each measure. Eigenvector centrality ignores direction, and is high "
+        "for artists linked to other central ones. Closeness is shown beside the number of artists "
+        "who reach each one, because it rewards being reached by few."
+    )
+    artists = analysis.artists
+    tables: list[Block] = []
+    for measure in RANKED:
+        top = _top(artists, artists[measure])
+        columns = {"Value": top[measure]}
+        if measure == "closeness":
+            columns["Reached by"] = top["coreachable"].round()
+        caption = measure_name(measure, capital=True)
+        tables.append(_table(caption, top, columns, artists[measure]))
+    yield Columns(tables)
+
+
+def cited_or_collaborative(analysis: Analysis) -> Parts:
+    analysis.require_direction()
+    artists = analysis.artists
+    citations, collaborators = artists["in_degree"] - artists["mutual"], artists["mutual"]
+    yield sentences(
+        "A credit that is returned counts here as a collaboration, and one that is not as a "
+        "citation.",
+        "In a sample, a credit often goes unreturned only because the other artist's own songs "
+        "are missing, so a much-cited artist may simply be a frequent guest."
+        * analysis.looks_sampled,
+    )
+    caption = "The leading artists on either count. Each takes the colour of one of their genres."
+    yield Columns([Plot("citation", partial(plots.citation_map, artists), caption)])
+
+    cited, collaborative = _top(artists, citations), _top(artists, collaborators)
+    rankings = {
+        "Most cited": (cited, citations),
+        "Most collaborative": (collaborative, collaborators),
+    }
+    yield Columns(
+        [
+            _table(caption, top, _credit_columns(top), ranking)
+            for caption, (top, ranking) in rankings.items()
+            if len(top)
+        ]
+    )
+    if len(cited) and len(collaborative):
+        yield _finding(cited, collaborative, citations, collaborators)
+
+
+def _finding(
+    cited: pd.DataFrame, collaborative: pd.DataFrame, citations: pd.Series, collaborators: pd.Series
+) -> Finding:
+    first, second = cited.iloc[0], collaborative.iloc[0]
+    most_cited, most_collaborative = (
+        f"{'one of ' * bool(counts.eq(counts.max()).sum() > 1)}the most {quality}"
+        for counts, quality in ((citations, "cited"), (collaborators, "collaborative"))
+    )
+    detail = [
+        f"{first['name']} is credited by {counted(first['in_degree'], 'artist')}, and credits "
+        f"{numeral(first['mutual']) if first['mutual'] else 'none'} of them back."
+    ]
+    if cited.index[0] == collaborative.index[0]:
+        headline = f"{first['name']} is {most_cited} and {most_collaborative}"
+    else:
+        headline = f"{first['name']} is {most_cited}, and {second['name']} {most_collaborative}"
+        detail.append(
+            f"{second['name']} is credited by {numeral(second['in_degree'])}, and credits "
+            f"{numeral(second['mutual'])} back."
+        )
+    if len(cited) == len(collaborative) == SHOWN:
+        both = len(cited.index.intersection(collaborative.index))
+        detail.append(
+            f"The two top tens have {counted(both, 'artist') if both else 'nobody'} in common."
+        )
+    return Finding(headline, sentences(*detail), thesis.CITATION)
+
+
+def _credit_columns(top: pd.DataFrame) -> dict[str, pd.Series]:
+    return {
+        "Cited by": top["in_degree"] - top["mutual"],
+        "Mutual": top["mutual"],
+        "Reciprocity": top["reciprocity"].map(index),
+    }
+
+
+def _top(artists: pd.DataFrame, ranking: pd.Series) -> pd.DataFrame:
+    highest = ranking.reset_index(drop=True).nlargest(SHOWN)
+    return artists.iloc[highest.index[highest > 0]]
+
+
+def _table(
+    caption: str, top: pd.DataFrame, columns: dict[str, pd.Series], ranking: pd.Series
+) -> Table:
+    frame = pd.DataFrame({"Artist": top["name"], "Genres": top["super_genres"], **columns})
+    if not any(top["super_genres"]):
+        frame = frame.drop(columns="Genres")
+    unlisted = ranking.ge(ranking.nlargest(len(top)).min()).sum() - len(top)
+    note = f"The last place is shared with {counted(unlisted, 'other artist')}." * bool(unlisted)
+    return Table(caption, frame, note)
