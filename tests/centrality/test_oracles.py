@@ -71,7 +71,7 @@ def by_graph_tool(graph):
         "in_degree": peer.get_in_degrees(peer.get_vertices()),
         "closeness": np.nan_to_num(centrality.closeness(back, norm=False).a, posinf=0),
         "harmonic": centrality.closeness(back, norm=False, harmonic=True).a,
-        "pagerank": centrality.pagerank(peer, epsilon=1e-13).a,
+        "pagerank": centrality.pagerank(peer, epsilon=1e-13).a if graph.n_artists else [],
     }
 
 
