@@ -3,13 +3,11 @@
 import os
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-import pyarrow as pa
 
 from ..errors import InputError
 from ..text import folded
@@ -29,13 +27,10 @@ class Rules:
     meanings: dict[str, Meanings]
     """By folded term. A wildcard keeps its star."""
 
-    def match(self, labels: Iterable[str]) -> list[set[str]]:
-        """Each label's super-genres."""
-        return [self._super_genres(label.split()) for label in _folded(labels)]
-
-    def _super_genres(self, words: list[str]) -> set[str]:
+    def match(self, label: str) -> set[str]:
+        """The label's super-genres."""
         found: dict[str, set[str]] = {section: set() for section in SECTIONS}
-        for term in self._terms_in(words):
+        for term in self._terms_in(folded(label).split()):
             for section, name in self.meanings.get(term, ()):
                 found[section].add(name)
         if found["outside"] and not found["styles"]:
@@ -71,9 +66,11 @@ def load_rules(path: RulesFile | None) -> Rules:
 def _parsed(text: str) -> Rules:
     meanings: dict[str, Meanings] = defaultdict(set)
     for section, name, terms in _term_lists(tomllib.loads(text)):
-        for term, words in zip(map(str.strip, terms), _folded(terms), strict=True):
+        for term in map(str.strip, terms):
+            words = folded(term)
             key = "*" * term.startswith("*") + words + "*" * term.endswith("*")
-            if not words or term.count("*") > (key != words and " " not in words):
+            may_have_star = key != words and " " not in words + term
+            if not words or term.count("*") > may_have_star:
                 raise ValueError(
                     f"{term!r} under {name!r} is neither a phrase nor one word with a * at one end."
                 )
@@ -92,7 +89,3 @@ def _term_lists(document: dict[str, Any]) -> Iterator[tuple[str, str, list[str]]
             if not isinstance(terms, list) or not all(isinstance(term, str) for term in terms):
                 raise ValueError(f'{name!r} in [{section}] must be a list, like ["bop", "swing"].')
             yield section, name, terms
-
-
-def _folded(texts: Iterable[str]) -> list[str]:
-    return folded(pa.array(texts, pa.string())).to_pylist()

@@ -6,9 +6,7 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import fuzz, process
 
 from ..errors import InputError
@@ -84,19 +82,17 @@ def _matches(graph: CreditGraph, query: Hashable, n_close: int) -> Iterator[tupl
         return
     yield "name", _most_credited_first(graph, names == text)
 
-    spellings = folded(pa.array(names, pa.large_string()))
-    spelling = folded(pa.array([text]))[0].as_py()
+    spelling = folded(text)
     if not spelling:  # All punctuation, as in the band "!!!".
         return
-    yield "spelling", _most_credited_first(graph, pc.equal(spellings, spelling))
-    begins_a_word = pc.or_(
-        pc.starts_with(spellings, spelling), pc.match_substring(spellings, f" {spelling}")
-    )
-    yield "part", _most_credited_first(graph, begins_a_word)
+    spellings = [folded(name) for name in names.tolist()]
+    yield "spelling", _most_credited_first(graph, [each == spelling for each in spellings])
+    word = f" {spelling}"
+    yield "part", _most_credited_first(graph, [word in f" {each}" for each in spellings])
 
-    similarity = process.cdist(
-        [spelling], spellings.to_pylist(), scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY
-    )[0]
+    [similarity] = process.cdist(
+        [spelling], spellings, scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY
+    )
     close = _most_credited_first(graph, similarity > 0)
     yield "close", close[np.argsort(-similarity[close], kind="stable")[:n_close]]
 
@@ -110,7 +106,7 @@ def _rows_with_id(ids: pd.Index, wanted: Hashable) -> Rows:
     return np.flatnonzero(ids == wanted)
 
 
-def _most_credited_first(graph: CreditGraph, flags: pd.Series | pa.Array) -> Rows:
+def _most_credited_first(graph: CreditGraph, flags: ArrayLike) -> Rows:
     rows = np.flatnonzero(flags)
     if len(rows) < 2:
         return rows
