@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csgraph
 
 from ..adjacency import Ints
+from ..display import notebook_html
 from ..errors import InputError, NotAvailable
 from ..graph import CreditGraph
 from ..inputs import require_count
@@ -42,7 +43,7 @@ class CreditPath:
 
     def _repr_html_(self) -> str:
         items = "".join(f"<li>{escape(sentence)}</li>" for sentence in self._sentences())
-        return f"<p><b>{self._caption()}</b></p><ol>{items}</ol>"
+        return notebook_html([f"<p><b>{self._caption()}</b></p>", f"<ol>{items}</ol>"])
 
     def _caption(self) -> str:
         return f"A chain of {_counted(len(self.steps), 'step')}" + " (synthetic)" * self.synthetic

@@ -11,7 +11,6 @@ from ..centrality.scores import CENTRALITIES
 from ..display import Tables
 from ..graph import CreditGraph
 from ..inputs import score_table
-from ..text import printable
 from .lookup import row_of
 from .paths import ties
 from .reciprocity import reciprocity_index
@@ -50,7 +49,6 @@ class ArtistProfile(Tables):
     synthetic: bool
 
     def _tables(self) -> dict[str, pd.DataFrame]:
-        name = printable(self.name)
         others = {"Linked to": self.collaborators}
         if self.directed:
             others = {
@@ -62,7 +60,7 @@ class ArtistProfile(Tables):
         facts = {"id": self.id, **facts, "reciprocity": self.reciprocity}
         estimated = "" if self.exact else " (distances are estimated)"
         return {
-            name + " (synthetic)" * self.synthetic: pd.DataFrame([facts]).dropna(axis=1),
+            self.name + " (synthetic)" * self.synthetic: pd.DataFrame([facts]).dropna(axis=1),
             f"Ranks among {self.n_artists:,} artists{estimated}": self.ranks,
             **{
                 f"{caption}: {len(table):,}" + f" (the first {SHOWN})" * (len(table) > SHOWN): (
