@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from ..adjacency import Floats
 from ..errors import InputError, NotAvailable
@@ -71,7 +71,7 @@ def _agreement(top: int, pair: tuple[Floats, Floats]) -> tuple[float, float]:
         return np.nan, np.nan
     top = min(top, len(a))
     overlap = np.minimum(_places(a, top), _places(b, top)).sum() / top
-    return stats.kendalltau(a, b).statistic, overlap
+    return scipy.stats.kendalltau(a, b).statistic, overlap
 
 
 def _places(values: Floats, top: int) -> Floats:

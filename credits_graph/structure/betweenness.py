@@ -17,6 +17,7 @@ EXACT_STEPS = 5e8
 """Sources times arcs, up to which every source is searched by default."""
 DEFAULT_SAMPLES = 256
 BATCHES = 8
+TOP = 100
 
 
 def betweenness(
@@ -31,7 +32,8 @@ def betweenness(
     Paths follow the arcs, and values are not normalised (Freeman 1977). With fewer `samples` than
     there are artists who credit someone, it is estimated without bias from that many sources
     (Brandes and Pich 2007). By default small graphs are exact and large ones use at least 256
-    sources; `.attrs["exact"]` says which. igraph uses one core: pass a process pool for more.
+    sources. `.attrs` has `exact`, `method` and `error`, the median relative standard error of the
+    100 highest values. igraph uses one core: pass a process pool as `executor` for more.
 
     >>> from credits_graph import from_arcs
     >>> betweenness(from_arcs(["a", "b"], ["b", "c"])).tolist()
@@ -45,21 +47,31 @@ def betweenness(
     sources = np.random.default_rng(seed).permutation(candidates)[:samples]
 
     batches = [batch for batch in np.array_split(sources, BATCHES) if len(batch)]
-    total = np.zeros(graph.n_artists)
-    for part in map_tasks(
-        _from_sources,
-        as_igraph(graph.n_artists, *edges(graph)[:2], directed=graph.directed),
-        batches,
-        executor=executor,
-        label="Betweenness",
-        max_threads=1,
-    ):
-        total += part * (len(candidates) / len(sources))
+    network = as_igraph(graph.n_artists, *edges(graph)[:2], directed=graph.directed)
+    sums = map_tasks(
+        _from_sources, network, batches, executor=executor, label="Betweenness", max_threads=1
+    )
+    total, squares = np.zeros((2, graph.n_artists))
+    for batch, part in zip(batches, sums, strict=True):
+        total += part
+        squares += part**2 / len(batch)
+    if len(sources) == len(candidates):
+        return graph.by_artist(total, "betweenness")
 
-    values = pd.Series(total, index=graph.artists.index, name="betweenness")
-    exact = len(sources) == len(candidates)
-    values.attrs = {"exact": exact, "method": "exact" if exact else "sampled"}
+    share = len(sources) / len(candidates)
+    values = graph.by_artist(total / share, "betweenness")
+    error = _relative_error(total, squares, len(sources), len(batches)) * np.sqrt(1 - share)
+    values.attrs = {"exact": False, "method": "sampled", "error": float(error)}
     return values
+
+
+def _relative_error(total: Floats, squares: Floats, n_sources: int, n_batches: int) -> float:
+    """From the spread between the batches, at the highest totals."""
+    top = np.argsort(-total)[: min(TOP, np.count_nonzero(total))]
+    if n_batches < 2 or not len(top):
+        return np.nan
+    variance = (squares[top] - total[top] ** 2 / n_sources).clip(0) / (n_batches - 1)
+    return float(np.median(np.sqrt(n_sources * variance) / total[top]))
 
 
 def _from_sources(network: igraph.Graph, sources: NDArray[np.intp]) -> Floats:

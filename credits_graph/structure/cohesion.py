@@ -1,6 +1,5 @@
 """How the graph hangs together: components, triangles and cores."""
 
-import igraph
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -8,7 +7,7 @@ from scipy.sparse import csgraph
 
 from ..adjacency import Ints
 from ..graph import CreditGraph
-from .igraphs import as_igraph
+from .igraphs import undirected
 
 
 def components(graph: CreditGraph, *, strong: bool = False) -> pd.Series:
@@ -32,7 +31,7 @@ def clustering(graph: CreditGraph) -> pd.Series:
 
     Direction is ignored. It is NaN for an artist with fewer than two neighbours.
     """
-    shares = _undirected(graph).transitivity_local_undirected()
+    shares = undirected(graph).transitivity_local_undirected()
     return graph.by_artist(np.array(shares, float), "clustering")
 
 
@@ -41,7 +40,7 @@ def cores(graph: CreditGraph) -> pd.Series:
 
     Direction is ignored, so a returned credit is one link (Seidman 1983).
     """
-    numbers = _undirected(graph).coreness()
+    numbers = undirected(graph).coreness()
     return graph.by_artist(np.array(numbers, np.int32), "core")
 
 
@@ -50,9 +49,3 @@ def numbered_by_size(labels: ArrayLike) -> Ints:
     codes, _ = pd.factorize(np.asarray(labels))
     by_size = np.argsort(-np.bincount(codes), kind="stable")
     return np.argsort(by_size).astype(np.int32)[codes]
-
-
-def _undirected(graph: CreditGraph) -> igraph.Graph:
-    sources, targets = graph.adjacency.sources, graph.adjacency.indices
-    once = (sources < targets) | ~graph.adjacency.mutual
-    return as_igraph(graph.n_artists, sources[once], targets[once], directed=False)

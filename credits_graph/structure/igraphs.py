@@ -27,6 +27,13 @@ def as_igraph(n_nodes: int, sources: Ints, targets: Ints, *, directed: bool) -> 
     return igraph.Graph(n_nodes, zip(sources.data, targets.data, strict=True), directed=directed)
 
 
+def undirected(graph: CreditGraph) -> igraph.Graph:
+    """One edge for each linked pair."""
+    sources, targets = graph.adjacency.sources, graph.adjacency.indices
+    once = (sources < targets) | ~graph.adjacency.mutual
+    return as_igraph(graph.n_artists, sources[once], targets[once], directed=False)
+
+
 @contextmanager
 def seeded(seed: SupportsIndex) -> Iterator[None]:
     """Within the block, igraph draws from `seed`. It has one generator, so threads take turns."""
