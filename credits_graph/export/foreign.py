@@ -35,13 +35,15 @@ class Foreign:
         sources, targets = self.sources, self.targets
         if not self.directed:  # So that parallel edges add up, whichever end each names first.
             sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        loops = int((sources == targets).sum())
+        counts = {"edges from an artist to itself, dropped": loops} if loops else {}
         return from_positions(
             self._artist_table(),
             sources,
             targets,
             tracks=self._song_counts(tracks),
             directed=self.directed,
-            summary=ImportSummary(synthetic=bool(self.synthetic)),
+            summary=ImportSummary(counts=counts, synthetic=bool(self.synthetic)),
         )
 
     def _artist_table(self) -> pd.DataFrame:
@@ -50,8 +52,10 @@ class Foreign:
             raise InputError("Artist ids must be all strings or all integers, with none missing.")
         if not ids.is_unique:
             raise InputError(f"Two nodes have the id {ids[ids.duplicated()].tolist()[0]!r}.")
-        table = self.artists.drop(columns="id", errors="ignore")
-        table = table.set_axis(ids) if len(table.columns) else pd.DataFrame(index=ids)
+        table = self.artists.set_axis(ids) if self.artists.size else pd.DataFrame(index=ids)
+        if "id" in table and table["id"].tolist() == ids.tolist():
+            table = table.drop(columns="id")
+        table = table.rename(columns={"id": "id_"})
         # GraphML and GEXF call a node's name its label, and hold lists as text.
         if "name" not in table:
             table = table.rename(columns={"label": "name"})
