@@ -36,8 +36,8 @@ def demo(artists: int = 20_000, *, seed: int = 0, returned: float = 0.76) -> Cre
     Half have a popularity. At 1.25 million artists 5% have a genre, and more in smaller catalogues.
 
     Args:
-        returned: Roughly the share of arcs that are returned, from 0 to 0.8. The default is like
-            a full crawl; 0.05 is like a sample of playlists or charts.
+        returned: The share of arcs that are returned by design, from 0 to 0.8; chance returns up
+            to 0.07 more. The default is like a full crawl, and 0 like a sample of playlists.
 
     >>> demo(1_000).n_artists
     1000
