@@ -10,6 +10,7 @@ import click
 
 from . import experiments
 from .errors import InputError, Unsupported
+from .recommend.cli import evaluate, recommend
 
 
 class _Commands(click.Group):
@@ -25,6 +26,10 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 def main() -> None:
     """Bandits for rewards that change, and a recommender built on them."""
+
+
+main.add_command(recommend)
+main.add_command(evaluate)
 
 
 @contextmanager

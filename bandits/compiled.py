@@ -15,7 +15,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba import types
-from numba.extending import overload_method, register_jitable
+from numba.core.typing.templates import make_overload_method_template
+from numba.extending import infer_getattr, overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 State = TypeVar("State", bound=type)
@@ -32,12 +33,21 @@ def jitable(function: Function) -> Function:
 
 
 def _expose(verb: str, signature: inspect.Signature) -> None:
+    """`overload_method`, except that it would hide the field `verb` of everybody's NamedTuples."""
+
     def find_method(self: Any, *arguments: Any) -> Any:
-        is_ours = self.instance_class in _STATES
-        return getattr(self.instance_class, verb, None) if is_ours else None
+        return getattr(self.instance_class, verb)
 
     find_method.__signature__ = signature  # type: ignore[attr-defined]
-    overload_method(types.BaseNamedTuple, verb, strict=False, jit_options=OPTIONS)(find_method)
+    overload(find_method, strict=False, jit_options=OPTIONS)(find_method)
+    template = make_overload_method_template(types.BaseNamedTuple, verb, find_method, "never")
+
+    @infer_getattr
+    class OnStatesOnly(template):  # type: ignore[misc, valid-type]
+        def resolve(self, value: Any, attr: str) -> Any:
+            cls = value.instance_class
+            is_method = cls in _STATES and attr not in cls._fields
+            return super().resolve(value, attr) if is_method else None
 
 
 def state(cls: State) -> State:
@@ -73,7 +83,9 @@ def _source_digest() -> str:
     package = Path(__file__).parent
     folders = ("policies", "environments", "planning")
     files = [file for folder in folders for file in (package / folder).glob("*.py")]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()
+    return hashlib.sha256(
+        b"".join(file.read_bytes() for file in [Path(__file__), *sorted(files)])
+    ).hexdigest()
 
 
 @cache

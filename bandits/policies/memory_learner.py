@@ -20,6 +20,7 @@ from .parts import assign
 from .ridge import Ridge
 
 
+@state
 class Effort(NamedTuple):
     restarts: int
     steps: int
