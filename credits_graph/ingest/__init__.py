@@ -15,23 +15,24 @@ from ..errors import InputError
 from ..graph import CreditGraph, from_positions
 from ..progress import progress_bar
 from ..summary import ImportSummary
-from . import assemble, dates, documents, identity, pickles, tables
-from . import columns as column_names
+from . import assemble, dates, documents, edges, pickles, profiles, tables
+from .columns import check_roles, normalised
+from .finder import Finder
+from .identity import PLACEHOLDERS
 from .options import COLUMNS_OPTION, Options, Owner, option
-from .sources import Finder
 from .workspace import Workspace, first_line
 
 __all__ = ["read"]
 
 Input = str | os.PathLike[str] | pd.DataFrame
 
-READERS = [
-    (("newline_delimited", "array", "unstructured"), documents.read_documents),
-    (("csv",), tables.read_delimited),
-    (("parquet",), tables.read_parquet),
-    (("frame",), tables.read_frames),
-    (("pickle",), pickles.read_pickles),
-]
+READERS = {
+    "json": documents.read_documents,
+    "csv": tables.read_delimited,
+    "parquet": tables.read_parquet,
+    "frame": tables.read_frames,
+    "pickle": pickles.read_pickles,
+}
 
 
 def read(
@@ -65,7 +66,8 @@ def read(
             only if the input has no tracks.
         columns: Headers by role, as in {"artists": "Performers"}. None ignores a role.
         separator: What stands between the names in a cell.
-        encoding: The encoding of the text files, if it is not UTF-8.
+        encoding: The encoding of the text files, if it is not UTF-8. "old*.csv=latin-1" names
+            it for some files alone.
         memory_limit: As in "2GB". Work beyond it spills to the temporary folder.
         genre_rules: A file of super-genre rules to use in place of the built-in ones.
 
@@ -82,7 +84,7 @@ def read(
     ]
     if not inputs:
         raise InputError("Give at least one file, folder or DataFrame to read.")
-    column_names.check_roles(columns or {})
+    check_roles(columns or {})
     options = Options(
         owner=owner,
         keep_placeholders=keep_placeholders,
@@ -101,10 +103,10 @@ def read(
             return _open_saved(path, options, genre_rules)
 
     with tempfile.TemporaryDirectory(prefix="credits-graph-") as scratch:
-        finder = Finder(scratch, encoding)
+        finder = Finder(scratch, options)
         for position, item in enumerate(inputs, 1):
             finder.add(item, position)
-        space = Workspace(finder, options)
+        space = Workspace(finder)
         try:
             return _build(space, genre_rules)
         except duckdb.OutOfMemoryException as error:
@@ -125,6 +127,9 @@ def _open_saved(path: Path, options: Options, genre_rules: genres.RulesFile | No
         "until": options.until and str(options.until) != graph.summary.until,
         "owner": options.owner == "first" and graph.summary.owner in ("album", "mixed"),
         "directed": options.directed not in (None, graph.directed),
+        "keep_placeholders": options.keep_placeholders and PLACEHOLDERS in graph.summary.counts,
+        "title_guests": options.title_guests is not None,
+        "all_artists": options.all_artists is not None,
     }
     for name, conflict in conflicts.items():
         if conflict:
@@ -139,20 +144,19 @@ def _open_saved(path: Path, options: Options, genre_rules: genres.RulesFile | No
 
 
 def _build(space: Workspace, genre_rules: genres.RulesFile | None) -> CreditGraph:
-    with progress_bar("Reading", 4) as progress:
-        _load(space)
-        progress.update()
+    _load(space)
+    with progress_bar("Linking artists", 3) as progress:
         assemble.prepare_tracks(space)
-        directed = assemble.is_directed(space)
+        directed = edges.is_directed(space)
         progress.update()
         (sources, targets, tracks), owner = assemble.make_arcs(space)
         progress.update()
-        artists, levels = identity.artist_table(space)
+        artists, levels = profiles.artist_table(space)
 
     counts = {phrase: int(number) for phrase, number in space.counts.items() if number}
     if artists.empty:
-        happened = "; ".join(f"{number:,} {phrase}" for phrase, number in counts.items())
-        origins = ", ".join(dict.fromkeys(source.origin for source in space.sources))
+        happened = "; ".join(f"{phrase}: {number:,}" for phrase, number in counts.items())
+        origins = ", ".join(space.finder.origins)
         raise InputError(f"{origins}: no credited artist is left ({happened}).")
     if "genres" in artists:
         artists["super_genres"] = genres.classify(artists["genres"], genre_rules)
@@ -176,25 +180,23 @@ def _build(space: Workspace, genre_rules: genres.RulesFile | None) -> CreditGrap
 
 def _load(space: Workspace) -> None:
     """Run each reader on its sources, and account for every source that gave no rows."""
-    for formats, reader in READERS:
-        reader(space, [n for n, source in enumerate(space.sources) if source.format in formats])
+    with progress_bar("Reading", len(space.sources), unit="file") as progress:
+        for form, reader in READERS.items():
+            if files := [n for n, source in enumerate(space.sources) if source.format == form]:
+                reader(space, files)
+                progress.update(len(files))
 
     with_rows = {file for file, _ in space.rows}
     rejected = {source.name for source, _ in space.finder.skipped}
     for file, source in enumerate(space.sources):
-        if file in with_rows:
-            phrase = "JSON records that are neither tracks nor artists, skipped"
-            space.counts[phrase] += space.unknown_records[file]
-        elif source.name not in rejected:
-            space.finder.reject(
-                source, space.causes.get(file, "it holds no tracks, artists or edges")
-            )
+        if file not in with_rows and source.name not in rejected:
+            space.finder.reject(source, "it has no rows")
     if not with_rows:
         examples = "".join(f" Skipped {one.name}: {why}." for one, why in space.finder.skipped[:3])
         raise InputError(f"There is no dump in {', '.join(space.finder.origins)}.{examples}")
 
-    for role in sorted(set(space.options.columns) - space.named_columns):
-        raise InputError(
-            f"No table has the column {space.options.columns[role]!r}, "
-            f"which {COLUMNS_OPTION} names for {role}."
-        )
+    for role, heading in space.options.columns.items():
+        if heading and normalised(heading) not in space.headings:
+            raise InputError(
+                f"No table has the column {heading!r}, which {COLUMNS_OPTION} names for {role}."
+            )

@@ -2,14 +2,10 @@
 
 import numpy as np
 
-from ..adjacency import Ints
-from ..errors import InputError
 from . import dates, edges, identity, names
+from .edges import Arcs
 from .options import MAX_ARTISTS_ON_TRACK, option
 from .workspace import Workspace
-
-Arcs = tuple[Ints, Ints, Ints]
-"""Sources, targets and tracks."""
 
 OWNER_NOTES = {
     "album": "Each song belongs to its album's artists, who credit everyone listed on it.",
@@ -26,9 +22,11 @@ def prepare_tracks(space: Workspace) -> None:
     reason = """coalesce(skip, CASE
         WHEN coalesce(len(artist_ids), 0) + coalesce(len(artist_names), 0) = 0
         THEN 'tracks without artists' END)"""
-    skipped = space.run(f"DELETE FROM tracks WHERE {reason} IS NOT NULL RETURNING {reason}").df()
-    for why, number in skipped.iloc[:, 0].value_counts().sort_index().items():
+    skipped = f"tracks WHERE {reason} IS NOT NULL"
+    tally = f"SELECT {reason}, count(*) FROM {skipped} GROUP BY 1 ORDER BY 1"
+    for why, number in space.run(tally).fetchall():
         space.counts[f"{why}, skipped"] += number
+    space.run(f"DELETE FROM {skipped}")
 
     if found := space.row(
         f"""
@@ -48,97 +46,66 @@ def prepare_tracks(space: Workspace) -> None:
 
 def make_arcs(space: Workspace) -> tuple[Arcs, str | None]:
     """Number the artists. Return the arcs between them, and the owner rule that applied."""
-    has_tracks = bool(space.row("SELECT 1 FROM tracks LIMIT 1"))
+    has_tracks = any("track" in kind for _, kind in space.rows)
     _list_mentions(space)
-    edge_arcs = _mention_ends(space) if space.edge_tables else None
+    if space.edge_lists:
+        edges.mention_ends(space)
+    elif not has_tracks:
+        space.run("UPDATE artists SET is_roster = true WHERE NOT is_roster")
     all_artists = space.options.all_artists
-    if all_artists is None:
-        all_artists = not has_tracks and not space.options.until
-    identity.make_nodes(space, all_artists=all_artists)
+    identity.make_nodes(space, all_artists=not has_tracks if all_artists is None else all_artists)
 
-    parts, owner = [], None
+    arcs: Arcs = (np.empty(0, np.int32),) * 3
+    owner = None
     if has_tracks:
         owner = _make_credits(space)
         space.note(OWNER_NOTES[owner])
-        parts.append(_track_arcs(space))
-    if edge_arcs:
-        parts.append(_edge_arcs(space, edge_arcs))
-    if not parts:
+        arcs = _track_arcs(space)
+    if space.edge_lists:
+        return edges.merged(space, [arcs, edges.edge_arcs(space)]), owner
+    if not has_tracks:
         space.note("The input lists artists but no tracks or edges, so the graph has no arcs.")
-        return (np.empty(0, np.int32),) * 3, None
-    sources, targets, tracks = map(np.concatenate, zip(*parts, strict=True))
-    return (_distinct(space, (sources, targets, tracks)) if edge_arcs else parts[0]), owner
-
-
-def is_directed(space: Workspace) -> bool:
-    if space.options.directed is not None:
-        return space.options.directed
-    directions = set(space.edge_tables.values())
-    if False in directions and (True in directions or space.row("SELECT 1 FROM tracks LIMIT 1")):
-        raise InputError(
-            "The input mixes an undirected edge list with directed credits. Read them apart, or "
-            f"set {option('directed', 'undirected')} to false to drop every direction."
+    elif not len(arcs[0]):
+        space.note(
+            "No track credits two artists, so the graph has no arcs. "
+            f"If some cells list several, set {option('separator')}."
         )
-    return False not in directions
+    return arcs, owner
 
 
 def _list_mentions(space: Workspace) -> None:
     """Each distinct way in which the tracks name an artist. An album's artists have position 0."""
     on_album = """
-        UNION ALL SELECT rowid, 0, unnest(album_artist_ids), unnest(album_artist_names) FROM tracks"""
+        UNION ALL SELECT rowid, 0, unnest(album_artist_ids), unnest(album_artist_names)
+        FROM tracks"""
     space.run(
         f"""
-        CREATE TABLE billing AS
+        CREATE VIEW billing AS
         SELECT rowid AS track,
-            unnest(range(1, greatest(len(artist_ids), len(artist_names)) + 1))::SMALLINT AS position,
+            unnest(range(1, greatest(len(artist_ids), len(artist_names)) + 1)) AS position,
             unnest(artist_ids) AS id, unnest(artist_names) AS name
         FROM tracks {on_album if space.options.owner == "album" else ""};
 
         CREATE TABLE spellings AS SELECT id, name, count(*) AS uses FROM billing GROUP BY ALL;
         CREATE TABLE mentions AS
-        SELECT rowid::INTEGER AS mention, clean_id(id) AS id, clean(name) AS name, uses FROM spellings
+        SELECT rowid AS mention, clean_id(id) AS id, clean(name) AS name, uses, false AS is_guessed
+        FROM spellings
         """
     )
-    space.count(
-        "credits with neither id nor name, skipped",
-        "SELECT sum(uses) FROM mentions WHERE id IS NULL AND name IS NULL",
-    )
-
-
-def _mention_ends(space: Workspace) -> Arcs:
-    """Add the edges' ends to `mentions`, and return the edges between mentions."""
-    sources, targets, tracks = edges.number_ends(space)
-    first = space.value("SELECT count(*) FROM mentions")
-    # The ends are ids if they are numbers or any is a known id. Otherwise they may be names.
-    are_numbers = not space.row(
-        r"FROM ends WHERE NOT regexp_full_match(text, ' *\d+(\.0+)? *') LIMIT 1"
-    )
-    text = r"regexp_extract(text, '\d+')" if are_numbers else "clean_id(text)"
-    space.run(f"CREATE TABLE cleaned AS SELECT code, {text} AS text FROM ends")
-    are_ids = are_numbers or space.row(
-        """
-        FROM cleaned
-        SEMI JOIN (SELECT id FROM mentions UNION ALL SELECT clean_id(id) FROM artists) ON id = text
-        LIMIT 1
-        """
-    )
-    space.run(
-        f"INSERT INTO mentions (mention, {'id' if are_ids else 'name'}, uses) "
-        f"SELECT code + {first}, text, 0 FROM cleaned"
-    )
-    return sources + first, targets + first, tracks
+    nameless = "mentions WHERE id IS NULL AND name IS NULL"
+    space.count("credits with neither id nor name, skipped", f"SELECT sum(uses) FROM {nameless}")
+    space.run(f"DELETE FROM {nameless}")
 
 
 def _make_credits(space: Workspace) -> str:
-    """Make `credits(track, position, node)` and `owners(track, node)`; name the rule that applied."""
+    """Make `credits(track, position, node)` and `spans`, and name the owner rule that applied."""
     space.run(
         """
         CREATE TABLE credits AS
-        SELECT track, position, node
+        SELECT track, position::SMALLINT AS position, node
         FROM billing b
         JOIN spellings s ON b.id IS NOT DISTINCT FROM s.id AND b.name IS NOT DISTINCT FROM s.name
         JOIN node_of ON mention = s.rowid;
-        DROP TABLE billing;
 
         CREATE TABLE spans AS
         SELECT track, min(position) AS owner_position, min(node) <> max(node) AS is_shared
@@ -178,34 +145,3 @@ def _track_arcs(space: Workspace) -> Arcs:
         """
     ).fetchnumpy()
     return arcs["source"], arcs["target"], arcs["tracks"]
-
-
-def _edge_arcs(space: Workspace, arcs: Arcs) -> Arcs:
-    known = space.run("FROM node_of").fetchnumpy()
-    node_of = np.full(space.value("SELECT count(*) FROM mentions"), -1, np.int32)
-    node_of[known["mention"]] = known["node"]
-    sources, targets, tracks = node_of[arcs[0]], node_of[arcs[1]], arcs[2]
-    real = (sources >= 0) & (targets >= 0)
-    keep = real & (sources != targets)
-    space.counts["credits to placeholders, dropped"] += int((~real).sum())
-    space.counts["edges from an artist to itself, dropped"] += int(real.sum() - keep.sum())
-    return sources[keep], targets[keep], tracks[keep]
-
-
-def _distinct(space: Workspace, arcs: Arcs) -> Arcs:
-    """Each pair once, with its largest count: a repeated row adds nothing."""
-    sources, targets, tracks = arcs
-    pairs = sources.astype(np.int64) << 32 | targets
-    if (tracks == 1).all():
-        pairs.sort()
-    else:
-        order = np.argsort(pairs)
-        pairs, tracks = pairs[order], tracks[order]
-    firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-    space.counts["repeated edges, counted once"] += len(pairs) - len(firsts)
-    pairs = pairs[firsts]
-    return (
-        (pairs >> 32).astype(np.int32),
-        pairs.astype(np.int32),
-        np.maximum.reduceat(tracks, firsts),
-    )

@@ -1,8 +1,9 @@
 """The table `cells` -> rows of `tracks` and `artists`, or an edge list."""
 
 import re
-from dataclasses import dataclass
+from typing import Any
 
+from .billing import find_billing
 from .columns import HEADERS, Layout, normalised
 from .edges import load_edges
 from .workspace import Locator, Workspace, literal
@@ -14,25 +15,15 @@ ARTIST_FACTS = """
     labels(artist_genres, 'name')"""
 
 
-@dataclass(frozen=True)
-class Billing:
-    """How a table lists a track's artists."""
-
-    separator: str | None
-    one_per_track: bool
-    has_every_id: bool
-    """False where an id column can only hold the first artist's."""
-    has_bare_commas: bool
-    """Whether a comma that separates looks the same as one inside a name."""
+def stage_cells(space: Workspace, layout: Layout, rows: str, *parameters: Any) -> None:
+    """Make `cells` from rows with a `file`, and text columns named c0, c1, ..."""
+    roles = ", ".join(f'c{column} AS "{role}"' for role, column in layout.positions)
+    space.run(f"CREATE OR REPLACE TABLE cells AS SELECT file, {roles} FROM {rows}", *parameters)
 
 
 def load_cells(space: Workspace, layout: Layout, locate: Locator | None = None) -> None:
     roles = layout.roles
-    space.named_columns |= {
-        role
-        for role, heading in space.options.columns.items()
-        if not heading or normalised(heading) in map(normalised, layout.header)
-    }
+    space.headings.update(map(normalised, layout.header))
     empty = " AND ".join(f"""("{role}" IS NULL OR "{role}" IN ('', ' '))""" for role in roles)
     space.count("empty rows, skipped", f"DELETE FROM cells WHERE {empty}")
     space.count_rows(layout.kind, "cells")
@@ -63,7 +54,7 @@ def load_cells(space: Workspace, layout: Layout, locate: Locator | None = None) 
 
 
 def _load_tracks(space: Workspace, layout: Layout) -> None:
-    roles, billing = layout.roles, _billing(space, layout)
+    roles, billing = layout.roles, find_billing(space, layout)
     rows, guests_in_title = "filled", billing.one_per_track
     if billing.one_per_track and _has_row_per_credit(space, layout):
         rows, guests_in_title = _rows_by_track(), False
@@ -80,12 +71,7 @@ def _load_tracks(space: Workspace, layout: Layout) -> None:
         f"""
         INSERT INTO tracks BY NAME
         SELECT file, title, present(isrc) AS isrc, bare(present(track_id)) AS id, {columns}
-            CASE
-                WHEN track_id ^@ 'spotify:local:' OR lower(is_local) IN ('true', '1')
-                THEN 'local files'
-                WHEN contains(track_id, ':episode:') OR contains(track_id, '/episode/')
-                THEN 'podcast episodes'
-            END AS skip,
+            not_a_song(track_id, is_local) AS skip,
             as_number(present(popularity)) AS popularity,
             try_cast(artist_count AS INTEGER) AS artist_count,
             ? AS separator, ? AS has_every_id, ? AS has_bare_commas, ? AS guests_in_title
@@ -118,50 +104,11 @@ def _lists(side: str, roles: dict[str, int], separator: str | None) -> str:
     names, ids = f"{side}s", f"{side}_ids"
     if names not in roles and ids not in roles:
         return ""
-    id_list = f"labels({ids}, 'id')"
+    id_list = f"labels(replace({ids}, {literal(separator or ',')}, ','), 'id')"
     if ids not in roles:
         id_list = f"CASE WHEN has_objects({names}) THEN literal_items({names}, 'id') END"
     pattern = literal(re.escape(separator) if separator else NOWHERE)
     return f"{id_list} AS {side}_ids, items({names}, 'name', {pattern}) AS {side}_names,"
-
-
-def _billing(space: Workspace, layout: Layout) -> Billing:
-    """Judge by the distinct cells, so that one prolific artist cannot sway the outcome."""
-    cells, literals, semicolons, bars, commas, after_an_artist, escapes, id_lists = space.row(
-        r"""
-        WITH names AS (SELECT DISTINCT artists AS cell FROM filled WHERE artists IS NOT NULL)
-        SELECT count(*), count(*) FILTER (is_literal(cell)), count(*) FILTER (cell LIKE '%;%'),
-            count(*) FILTER (cell LIKE '%|%'), count(*) FILTER (cell LIKE '%,%'),
-            count(*) FILTER (cell LIKE '%,%' AND split_part(cell, ',', 1) IN (FROM names)),
-            count(*) FILTER (contains(cell, '\,')),
-            EXISTS (FROM filled WHERE regexp_matches(artist_ids, '[\[,;|]'))
-        FROM names
-        """
-    )
-    id_lists = id_lists or layout.heading("artist_ids").endswith("s")
-    heading = layout.heading("artists")
-    plural = heading.endswith("s") or "artists" in heading or "artist_count" in layout.roles
-    plural = plural or id_lists
-
-    if space.options.separator:
-        separator = "," if space.options.separator.strip() == "," else space.options.separator
-    elif literals * 2 > cells:
-        separator = None
-    # Among commas, or in a column of single names, a rare semicolon or bar is part of a name.
-    elif max(semicolons, bars) >= max(1, commas / 10, 0 if plural else cells / 100):
-        separator = ";" if semicolons >= bars else "|"
-    elif commas and (plural or after_an_artist * 5 > commas or commas > max(5, cells / 10)):
-        separator = ","
-    else:
-        separator = None
-        if "artist_ids" not in layout.roles:
-            space.counts["names with a comma, each read as one artist"] += commas
-    return Billing(
-        separator,
-        one_per_track=not (separator or literals or id_lists),
-        has_every_id=id_lists,
-        has_bare_commas=separator == "," and not escapes,
-    )
 
 
 def _has_row_per_credit(space: Workspace, layout: Layout) -> bool:
@@ -171,13 +118,14 @@ def _has_row_per_credit(space: Workspace, layout: Layout) -> bool:
         SELECT count(*) FILTER (n_artists > 1) * 50 > count(*)
         FROM (
             SELECT count(DISTINCT coalesce(artist_ids, lower(artists))) AS n_artists
-            FROM filled WHERE present(track_id) IS NOT NULL GROUP BY track_id
+            FROM filled WHERE present(track_id) IS NOT NULL GROUP BY track_id, title
         )
         """
     )
 
 
 def _rows_by_track() -> str:
+    """One row per track. The title is part of the key, since an `id` may be a mere row number."""
     merged = ", ".join(
         f'to_json(list("{role}" ORDER BY line))::TEXT AS "{role}"'
         if role in ("artists", "artist_ids")
@@ -185,5 +133,10 @@ def _rows_by_track() -> str:
         for role in HEADERS
     )
     return f"""(
-        SELECT min(file) AS file, {merged} FROM filled
-        GROUP BY coalesce(present(filled.track_id), 'line ' || line))"""
+        SELECT min(file) AS file, {merged}
+        FROM (
+            SELECT DISTINCT ON (track, title, artists, artist_ids)
+                coalesce(present(track_id), 'line ' || line) AS track, *
+            FROM filled ORDER BY line
+        ) AS credit
+        GROUP BY track, credit.title)"""

@@ -8,12 +8,13 @@ from typing import Literal
 
 from ..errors import InputError
 from .options import COLUMNS_OPTION
+from .sources import NotADump
 
 # Each role's headers, best first, in lower case without spaces or punctuation.
 HEADERS = {
-    "artists": "artistnames artistsnames artistsname artists trackartists artistname artist "
-    "trackartist trackartistname trackartistnames performers performer artistcredit "
-    "mastermetadataalbumartistname primaryartist mainartist",
+    "artists": "artistindividual artistnames artistsnames artistsname artists trackartists "
+    "artistname artist trackartist trackartistname trackartistnames performers performer "
+    "artistcredit mastermetadataalbumartistname primaryartist mainartist",
     "artist_ids": "artistids artistsids artistsid idartists artisturis artistsuris artistid "
     "idartist artisturi trackartistids trackartistid spotifyartistid artistspotifyid artistmbid",
     "album_artists": "albumartistnames albumartists trackalbumartists albumartistname albumartist",
@@ -26,7 +27,7 @@ HEADERS = {
     "year": "releasedyear releaseyear year",
     "month": "releasedmonth releasemonth",
     "day": "releasedday releaseday",
-    "popularity": "trackpopularity songpopularity popularity",
+    "popularity": "trackpopularity songpopularity popularity spotifypopularity",
     "genres": "trackgenres trackgenre genres genre playlistgenre",
     "artist_popularity": "artistpopularity artistpop",
     "artist_genres": "artistgenres artistgenre artistsgenres",
@@ -97,11 +98,15 @@ def recognise(header: Row, sample: Sequence[Row], named: Mapping[str, str | None
     """The layout of a table, from its header and, where that leaves doubt, its first rows."""
     headings = [normalised(heading) for heading in header]
     roles = _find_roles(headings, named)
-    if "artists" not in roles and _is_exportify(header, sample):
+    if not (named or {"artists", "artist_ids", "title"} <= set(roles)) and _is_exportify(
+        header, sample
+    ):
         roles = {role: column for role, column in EXPORTIFY.items() if column < len(header)}
         # Its optional extras have 1 (artist genres, first), 12 and 3 columns.
         if len(header) > EXPORTIFY_WIDTH and (len(header) - EXPORTIFY_WIDTH) % 3 == 1:
             roles["artist_genres"] = EXPORTIFY_WIDTH
+    if {"id", "artist_ids"} <= set(roles) and "artists" not in roles and _repeats_id(roles, sample):
+        del roles["artist_ids"]
 
     kind: Kind
     if "source" in roles and "target" in roles:
@@ -124,9 +129,9 @@ def claims_direction(layout: Layout) -> bool:
     return (layout.heading("source"), layout.heading("target")) not in PAIRS
 
 
-def not_recognised(header: Row) -> str:
+def not_recognised(header: Row) -> NotADump:
     shown = ", ".join(repr(heading[:30]) for heading in header[:8]) + ", ..." * (len(header) > 8)
-    return (
+    return NotADump(
         f"its columns ({shown}) are not those of tracks with their artists, of artists or of "
         f"edges. If they are, name them with {COLUMNS_OPTION}, as in artists=HEADER, "
         "title=HEADER, or source=HEADER, target=HEADER"
@@ -162,6 +167,13 @@ def _is_exportify(header: Row, sample: Sequence[Row]) -> bool:
     uris = re.compile("spotify:track:.*\0.*\0spotify:artist:.*\0.*\0spotify:album:")
     is_data = len(header) <= EXPORTIFY["released"] or header[0].startswith("spotify:")
     return not is_data and any(uris.match("\0".join(row[:5])) for row in sample)
+
+
+def _repeats_id(roles: dict[str, int], sample: Sequence[Row]) -> bool:
+    """A join can leave an artist table with `artist_id`, whole or in part, beside its `id`."""
+    own, joined = roles["id"], roles["artist_ids"]
+    rows = [row for row in sample if len(row) > max(own, joined)]
+    return bool(rows) and all(row[own] and row[joined] in ("", row[own]) for row in rows)
 
 
 def _lists_tracks(roles: dict[str, int], headings: list[str], sample: Sequence[Row]) -> bool:

@@ -29,6 +29,9 @@ def last_day(until: str | int | date) -> date:
 
 
 def keep_until(space: Workspace, until: date) -> None:
+    if not space.exists("tracks"):
+        origins = ", ".join(space.finder.origins)
+        raise InputError(f"{origins}: there are no tracks, whose dates {option('until')} needs.")
     files = pd.DataFrame({"origin": [source.origin for source in space.sources]})
     space.db.register("origins", files.rename_axis("file").reset_index())
     texts_of = defaultdict(list)

@@ -4,12 +4,13 @@ import csv
 import re
 import tempfile
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from .columns import Layout, not_recognised, recognise
 from .options import MAX_ROW_BYTES
-from .sources import NotADump, Source, reading
+from .sources import Source
 from .workspace import literal
 
 DELIMITERS = ",\t;| "
@@ -25,19 +26,19 @@ class Dialect:
     titles: int = 0
     """How many of those are neither blank nor the header."""
 
-    def scan(self, width: int, gzipped: bool) -> str:
+    def scan(self, width: int) -> str:
         """A strict reader of the paths in the first parameter, with columns c0, c1, ..."""
         columns = ", ".join(f"c{column}: 'VARCHAR'" for column in range(width))
         return f"""read_csv(
             $1, columns = {{{columns}}}, delim = {literal(self.delimiter)}, skip = {self.first_row},
             header = false, auto_detect = false, quote = '"', escape = '"',
-            compression = '{"gzip" if gzipped else "none"}', hive_partitioning = false,
+            compression = 'none', hive_partitioning = false,
             max_line_size = {MAX_ROW_BYTES}, buffer_size = {4 * MAX_ROW_BYTES})"""
 
 
 def find_header(source: Source, named: Mapping[str, str | None]) -> tuple[Dialect, Layout]:
     """The delimiter and row that give the most known columns."""
-    with reading(source), source.text("replace") as text:
+    with source.text("replace") as text:
         lines = list(islice(iter(lambda: text.readline(MAX_ROW_BYTES), ""), HEAD_ROWS))
     best: tuple[Dialect, Layout] | None = None
     widest: list[str] = []
@@ -64,10 +65,10 @@ def find_header(source: Source, named: Mapping[str, str | None]) -> tuple[Dialec
         return best
     if not source.in_folder and "\ufffd" in "".join(widest):
         raise source.encoding_error()
-    raise NotADump(not_recognised(widest))
+    raise not_recognised(widest)
 
 
-def tidied(source: Source, dialect: Dialect, layout: Layout, scratch: str) -> Source:
+def tidied(source: Source, dialect: Dialect, layout: Layout, scratch: str) -> Path:
     """A copy of the data rows as plain CSV, or the error that names the first broken one.
 
     It forgives what loses nothing: blank rows, mixed line ends, and empty cells past the last.
@@ -88,7 +89,7 @@ def tidied(source: Source, dialect: Dialect, layout: Layout, scratch: str) -> So
                     line,
                 )
             writer.writerow((row + [""] * width)[:width])
-    return replace(source, path=copy.name, gzipped=False)
+    return Path(copy.name)
 
 
 def line_of(source: Source, dialect: Dialect, column: int, value: str) -> int | None:
@@ -115,7 +116,7 @@ def _head(lines: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
 def _rows(source: Source, dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
     """Each data row, with the number of its first line."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
-    with reading(source), source.text() as text:
+    with source.text() as text:
         lines = islice(iter(lambda: text.readline(MAX_ROW_BYTES), ""), dialect.first_row, None)
         line = dialect.first_row + 1
         for first in lines:

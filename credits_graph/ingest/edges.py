@@ -1,22 +1,25 @@
-"""Edge lists: their checks, their direction, and their arcs as numbers."""
+"""Edge lists: their checks, their direction, and their arcs."""
 
+import numpy as np
 
 from ..adjacency import Ints
+from ..errors import InputError
 from .columns import Layout, claims_direction
 from .options import option
 from .workspace import Locator, Workspace
 
+Arcs = tuple[Ints, Ints, Ints]
+"""Sources, targets and tracks."""
+
 # Hand-typed lists are often in alphabetical order; this many pairs seldom are.
-MIN_SORTED_PAIRS = 30
+MIN_SORTED_PAIRS = 20
 
 
 def load_edges(space: Workspace, layout: Layout, locate: Locator | None) -> None:
-    """Keep `cells` as a table of source, target and, if it says so, tracks."""
-    roles = layout.roles
-    first_file = space.value("SELECT min(file) FROM cells")
-    if first_file is None:
+    """Keep `cells`, and record a query for its sources, targets and tracks."""
+    if not space.exists("cells"):
         return
-    source = space.sources[first_file]
+    source = space.sources[space.value("SELECT min(file) FROM cells")]
     if space.options.until:
         raise source.error(f"an edge list has no release dates, which {option('until')} needs.")
     for end in ("source", "target"):
@@ -32,18 +35,17 @@ def load_edges(space: Workspace, layout: Layout, locate: Locator | None) -> None
             f"{source.short_name} was read as undirected, since {reason}. "
             f"If it is not, set {option('directed')}."
         )
-    table = f"edges_{len(space.edge_tables)}"
-    space.edge_tables[table] = directed is not False
 
+    table = f"edges_{len(space.edge_lists)}"
     if weight := _weight_role(space, layout, locate):
-        columns = f"as_count({weight})::INTEGER AS tracks FROM cells"
-    elif song := ("song_title(title)" if "title" in roles else "track_id" * ("track_id" in roles)):
-        columns = f"greatest(count(DISTINCT {song}), 1)::INTEGER AS tracks FROM cells GROUP BY ALL"
+        tracks = f"as_count({weight})::INTEGER FROM {table}"
+    elif "title" in layout.roles or "track_id" in layout.roles:
+        song = "song_title(title)" if "title" in layout.roles else "track_id"
+        tracks = f"greatest(count(DISTINCT {song}), 1)::INTEGER FROM {table} GROUP BY ALL"
     else:
-        space.run(f"ALTER TABLE cells RENAME TO {table}")
-        space.run(f"ALTER TABLE {table} ADD COLUMN tracks INTEGER DEFAULT 1")
-        return
-    space.run(f"CREATE TABLE {table} AS SELECT source, target, {columns}")
+        tracks = f"1 FROM {table}"
+    space.run(f"ALTER TABLE cells RENAME TO {table}")
+    space.edge_lists[f"SELECT source, target, {tracks}"] = directed is not False
 
 
 def _weight_role(space: Workspace, layout: Layout, locate: Locator | None) -> str | None:
@@ -53,36 +55,37 @@ def _weight_role(space: Workspace, layout: Layout, locate: Locator | None) -> st
         space.check("cells", "tracks", not_a_count.format("tracks"), problem, locate)
         return "tracks"
     if "weight" in layout.roles:
-        if not space.row(f"FROM cells WHERE {not_a_count.format('weight')} LIMIT 1"):
+        if not space.exists(f"cells WHERE {not_a_count.format('weight')}"):
             return "weight"
         space.note("An edge list's weights are not all counts of songs, so they were left out.")
     return None
 
 
 def _why_undirected(space: Workspace, layout: Layout) -> str | None:
-    def never(condition: str) -> bool:
-        return not space.row(f"FROM cells WHERE {condition} LIMIT 1")
+    def always(condition: str) -> bool:
+        return not space.exists(f"cells WHERE ({condition}) IS NOT true")
 
     if "direction" in layout.roles:
         for stated, reason in [("undirected", "its type column says so"), ("directed", None)]:
-            if never(f"lower(trim(direction)) IS DISTINCT FROM '{stated}'"):
+            if always(f"lower(trim(direction)) = '{stated}'"):
                 return reason
     if "mutual" in layout.roles:
         # This package's arc tables leave `mutual` empty where the graph has no direction.
-        return "it marks no arc as mutual or one-way" if never("mutual <> ''") else None
+        return "it marks no arc as mutual or one-way" if always("present(mutual) IS NULL") else None
     if not claims_direction(layout):
-        returned = "source < target AND (target, source) IN (SELECT (source, target) FROM cells)"
-        return "its headers name no direction and no pair is returned" if never(returned) else None
+        returned = "cells a SEMI JOIN cells b ON a.source = b.target AND a.target = b.source"
+        if space.exists(f"{returned} WHERE a.source <> a.target"):
+            return None
+        return "its headers name no direction and no pair is returned"
 
     orders = ("trim({})", "lower(trim({}))", "try_cast({} AS DOUBLE)")
-    ascending = [f"{order.format('source')} <= {order.format('target')}" for order in orders]
-    if not any(never(f"({test}) IS NOT true") for test in ascending):
+    if not any(always(f"{key.format('source')} <= {key.format('target')}") for key in orders):
         return None
     pairs, nodes = space.row(
         """
-        WITH pairs AS (SELECT DISTINCT source, target FROM cells WHERE source <> target)
-        SELECT count(*), (SELECT count(*) FROM (SELECT source FROM pairs UNION SELECT target FROM pairs))
-        FROM pairs
+        WITH pairs AS (SELECT DISTINCT source, target FROM cells WHERE source <> target),
+            nodes AS (SELECT source FROM pairs UNION SELECT target FROM pairs)
+        SELECT count(*), (SELECT count(*) FROM nodes) FROM pairs
         """
     )
     # A chain, a star or any other tree is naturally numbered from its root.
@@ -91,20 +94,74 @@ def _why_undirected(space: Workspace, layout: Layout) -> str | None:
     return None
 
 
-def number_ends(space: Workspace) -> tuple[Ints, Ints, Ints]:
-    """Make `ends(code, text)`, and return every edge's source code, target code and tracks."""
-    edges = " UNION ALL ".join(f"SELECT source, target, tracks FROM {t}" for t in space.edge_tables)
+def is_directed(space: Workspace) -> bool:
+    if space.options.directed is not None:
+        return space.options.directed
+    directions = set(space.edge_lists.values())
+    if False in directions and (True in directions or space.exists("tracks")):
+        raise InputError(
+            f"{', '.join(space.finder.origins)}: the input mixes an undirected edge list with "
+            "directed credits. Read them apart, or drop every direction with directed=False "
+            "(--undirected)."
+        )
+    return False not in directions
+
+
+def mention_ends(space: Workspace) -> None:
+    """Add the edges' ends to `mentions`: as ids, unless more of them are known as names."""
     space.run(
         f"""
-        CREATE VIEW edges AS {edges};
-        CREATE TABLE texts AS SELECT source AS text FROM edges UNION SELECT target FROM edges;
-        CREATE VIEW ends AS SELECT rowid::INTEGER AS code, text FROM texts
+        CREATE VIEW edges(source, target, tracks) AS {" UNION ALL ".join(space.edge_lists)};
+        CREATE TABLE ends AS SELECT source AS text FROM edges UNION SELECT target FROM edges
         """
     )
-    arcs = space.run(
+    ends = "clean_id(text), NULL" if _ends_are_ids(space) else "NULL, bare(clean(text))"
+    # Negative, so as to be told from the mentions on tracks.
+    space.run(f"INSERT INTO mentions SELECT -1 - rowid, {ends}, 0, false FROM ends")
+
+
+def _ends_are_ids(space: Workspace) -> bool:
+    def n_known(column: str, cleaned: str) -> int:
+        known = f"SELECT {column} FROM mentions UNION ALL SELECT {cleaned}({column}) FROM artists"
+        return space.value(f"SELECT count(*) FROM ends WHERE {cleaned}(text) IN ({known})")
+
+    if space.exists("mentions") or space.exists("artists"):
+        as_ids, as_names = n_known("id", "clean_id"), n_known("name", "clean")
+        if as_ids != as_names:
+            return as_ids > as_names
+    return not space.exists(r"ends WHERE NOT regexp_full_match(text, ' *[\w:/.]+ *')")
+
+
+def edge_arcs(space: Workspace) -> Arcs:
+    """The edges between nodes, but for loops and those that touch a placeholder."""
+    table = space.db.sql(
         """
-        SELECT a.code AS source, b.code AS target, tracks
-        FROM edges JOIN ends a ON a.text = source JOIN ends b ON b.text = target
+        WITH numbered AS MATERIALIZED (
+            SELECT text, coalesce(node, -1) AS node
+            FROM ends LEFT JOIN node_of ON mention = -1 - ends.rowid
+        )
+        SELECT a.node, b.node, tracks
+        FROM edges JOIN numbered a ON a.text = source JOIN numbered b ON b.text = target
         """
-    ).fetchnumpy()
-    return arcs["source"], arcs["target"], arcs["tracks"]
+    ).to_arrow_table()
+    sources, targets, tracks = (column.to_numpy() for column in table.columns)
+    real = (sources >= 0) & (targets >= 0)
+    keep = real & (sources != targets)
+    space.counts["credits to placeholders, dropped"] += np.count_nonzero(~real)
+    space.counts["edges from an artist to itself, dropped"] += np.count_nonzero(real & ~keep)
+    return sources[keep], targets[keep], tracks[keep]
+
+
+def merged(space: Workspace, parts: list[Arcs]) -> Arcs:
+    """Each pair once, with its largest count: a repeated row adds nothing."""
+    sources, targets, tracks = map(np.concatenate, zip(*parts, strict=True))
+    pairs = sources.astype(np.int64) << 32 | targets
+    if (tracks == 1).all():
+        pairs.sort()
+    else:
+        order = np.argsort(pairs)
+        pairs, tracks = pairs[order], tracks[order]
+    firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
+    space.counts["repeated edges, counted once"] += len(pairs) - len(firsts)
+    pairs, tracks = pairs[firsts], np.maximum.reduceat(tracks, firsts)
+    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32), tracks

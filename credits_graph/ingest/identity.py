@@ -1,12 +1,10 @@
-"""Who is who: mentions of artists -> nodes, and what is known about each node."""
+"""Who is who: mentions of artists -> nodes."""
 
-from typing import Literal
-
-import numpy as np
-import pandas as pd
-
+from .profiles import FAME, make_profiles
 from .workspace import Workspace
 
+PLACEHOLDERS = "placeholder artists such as Various Artists, dropped"
+NAMESAKES = "names shared by several artists, joined to the most followed"
 # Spotify's Various Artists, in any language; then MusicBrainz's, with its [unknown],
 # [traditional], [anonymous] and [no artist].
 PLACEHOLDER_IDS = [
@@ -19,88 +17,52 @@ PLACEHOLDER_IDS = [
 ]
 PLACEHOLDER_NAMES = ["various artists", "unknown artist", "traditional", "anonymous"]
 PLACEHOLDER_NAMES += ["[unknown]", "[traditional]", "[anonymous]"]
-# Among namesakes, the most followed wins.
-FAME = "followers DESC NULLS LAST, popularity DESC NULLS LAST"
-
-Level = Literal["artist", "track"] | None
 
 
 def make_nodes(space: Workspace, *, all_artists: bool) -> None:
-    """From `mentions(id, name, uses)`, make `nodes` and `node_of(mention, node)`.
+    """From `mentions(mention, id, name, uses)`, make `nodes` and the view `node_of(mention, node)`.
 
-    Nodes are numbered in the order of their ids. A placeholder gets no number.
+    A node is its row number, in the order of the ids. A placeholder gets none.
     """
-    _make_profiles(space)
+    make_profiles(space)
     _match_names(space)
     space.run(
         f"""
-        CREATE TABLE resolved AS
-        SELECT mention, coalesce(m.id, matched.id, m.name) AS id, m.name, m.uses,
-            m.id IS NOT NULL AS has_id
-        FROM mentions m LEFT JOIN matched ON m.id IS NULL AND m.name = matched.name
-        WHERE coalesce(m.id, m.name) IS NOT NULL;
-
         CREATE TABLE people AS
-        SELECT id, coalesce(profiles.name, credited.name, id) AS name, coalesce(uses, 0) AS uses,
+        SELECT id, coalesce(profiles.name, spelling.name, id) AS name, coalesce(uses, 0) AS uses,
             popularity, followers, genres
-        FROM (
-            SELECT id, sum(uses) AS uses,
-                first(name ORDER BY has_id DESC, uses DESC, name) FILTER (name IS NOT NULL) AS name
-            FROM resolved GROUP BY id
-        ) AS credited
+        FROM (SELECT id, sum(uses)::BIGINT AS uses FROM mentions GROUP BY id) AS credited
+        LEFT JOIN (
+            SELECT DISTINCT ON (id) id, name FROM mentions WHERE name IS NOT NULL
+            ORDER BY is_guessed, uses DESC, name
+        ) AS spelling USING (id)
         {"FULL" if all_artists else "LEFT"} JOIN (FROM profiles WHERE id IS NOT NULL) AS profiles
             USING (id)
         WHERE uses IS NOT NULL OR is_roster
         """
     )
     _annotate_by_name(space, all_artists)
-    space.count(
-        "artists in artist tables but in no credit, left out",
-        """
-        SELECT count(*) FROM profiles WHERE is_roster AND CASE
-            WHEN id IS NULL THEN lower(name) NOT IN (SELECT lower(name) FROM people)
-            ELSE id NOT IN (SELECT id FROM people)
-        END
-        """,
-    )
+    if space.exists("profiles WHERE is_roster"):
+        space.count(
+            "artists in artist tables but in no credit, left out",
+            """
+            SELECT count(*) FROM profiles WHERE is_roster AND CASE
+                WHEN id IS NULL THEN lower(name) NOT IN (SELECT lower(name) FROM people)
+                ELSE id NOT IN (SELECT id FROM people)
+            END
+            """,
+        )
     if not space.options.keep_placeholders:
         placeholder = f"id IN {PLACEHOLDER_IDS} OR lower(name) IN {PLACEHOLDER_NAMES}"
         dropped = space.run(f"DELETE FROM people WHERE {placeholder} RETURNING uses").fetchall()
-        space.counts["placeholder artists such as Various Artists, dropped"] += len(dropped)
-        space.counts["credits to placeholders, dropped"] += int(sum(uses for (uses,) in dropped))
+        space.counts[PLACEHOLDERS] += len(dropped)
+        space.counts["credits to placeholders, dropped"] += sum(uses for (uses,) in dropped)
     space.run(
         """
-        CREATE TABLE sorted AS FROM people ORDER BY id;
-        CREATE VIEW nodes AS SELECT rowid::INTEGER AS node, * FROM sorted;
-        CREATE TABLE node_of AS SELECT mention, node FROM resolved JOIN nodes USING (id)
+        CREATE TABLE nodes AS FROM people ORDER BY id;
+        CREATE VIEW node_of AS
+        SELECT mention, nodes.rowid::INTEGER AS node FROM mentions JOIN nodes USING (id)
         """
-    )
-
-
-def _make_profiles(space: Workspace) -> None:
-    """One row for each id in the artist tables, and for each name that comes without one."""
-    space.count(
-        "artist rows with neither id nor name, skipped",
-        "DELETE FROM artists WHERE trimmed(id) IS NULL AND trimmed(name) IS NULL",
-    )
-    space.run(
-        f"""
-        CREATE TABLE profiles AS
-        WITH rows AS (
-            SELECT row_number() OVER (
-                    PARTITION BY id, if(id IS NULL, name, NULL) ORDER BY {FAME}, name, genres
-                ) AS rank, *
-            FROM (SELECT * REPLACE (clean_id(id) AS id, clean(name) AS name) FROM artists)
-        )
-        SELECT id, arg_min(name, rank) AS name, bool_or(is_roster) AS is_roster,
-            count(*) AS n_rows, arg_min(popularity, rank) AS popularity,
-            max(followers) AS followers,
-            arg_min(nullif(array_to_string(genres, chr(31)), ''), rank) AS genres
-        FROM rows GROUP BY id, if(id IS NULL, name, NULL)
-        """
-    )
-    space.count(
-        "repeated artist rows, merged", "SELECT sum(n_rows - 1) FROM profiles WHERE is_roster"
     )
 
 
@@ -122,11 +84,16 @@ def _best_matches(space: Workspace, table: str, wanted: str, candidates: str) ->
     )
     space.counts["artists joined by name"] += joined
     space.counts["names joined only by ignoring case"] += inexact or 0
-    space.counts["names shared by several artists, joined to the most followed"] += namesakes or 0
+    space.counts[NAMESAKES] += namesakes or 0
 
 
 def _match_names(space: Workspace) -> None:
-    """Give each id-less name the id that an artist table, or else another credit, has for it."""
+    """Give each id-less name the id that an artist table, or else another credit, has for it.
+
+    Failing that, the name is the id.
+    """
+    if not space.exists("mentions WHERE id IS NULL"):
+        return
     _best_matches(
         space,
         "matched",
@@ -140,11 +107,18 @@ def _match_names(space: Workspace) -> None:
         ) AS named LEFT JOIN profiles USING (id)
         """,
     )
+    space.run(
+        """
+        UPDATE mentions SET id = matched.id, is_guessed = true
+        FROM matched WHERE mentions.id IS NULL AND mentions.name = matched.name;
+        UPDATE mentions SET id = name WHERE id IS NULL
+        """
+    )
 
 
 def _annotate_by_name(space: Workspace, all_artists: bool) -> None:
     """Fill the gaps in `people` from the artist rows that have no id."""
-    if not space.row("FROM profiles WHERE id IS NULL LIMIT 1"):
+    if not space.exists("profiles WHERE id IS NULL"):
         return
     _best_matches(
         space,
@@ -153,7 +127,7 @@ def _annotate_by_name(space: Workspace, all_artists: bool) -> None:
         "SELECT *, 0 AS uses FROM profiles WHERE id IS NULL",
     )
     space.count(
-        "names shared by several artists, joined to the most followed",
+        NAMESAKES,
         """
         SELECT count(*) FROM (
             SELECT name FROM people SEMI JOIN annotations USING (name)
@@ -181,40 +155,3 @@ def _annotate_by_name(space: Workspace, all_artists: bool) -> None:
                 AND lower(name) NOT IN (SELECT lower(name) FROM people)
             """
         )
-
-
-def artist_table(space: Workspace) -> tuple[pd.DataFrame, dict[str, Level]]:
-    """The nodes' table, and whether its popularity and genres are the artists' or their tracks'."""
-    table = space.db.sql(
-        "SELECT id, name, popularity, followers, genres FROM sorted"
-    ).to_arrow_table()
-    frame = table.to_pandas().set_index("id")
-    levels: dict[str, Level] = {}
-    for column, stand_in, words in [
-        ("popularity", "max(popularity)", "their most popular track's"),
-        (
-            "genres",
-            "array_to_string(list_sort(list_distinct(flatten(list(DISTINCT genres)))), chr(31))",
-            "those of their tracks",
-        ),
-    ]:
-        levels[column] = "artist" if frame[column].notna().any() else None
-        if levels[column] or not space.row(f"FROM tracks WHERE {column} IS NOT NULL LIMIT 1"):
-            continue
-        found = space.run(
-            f"""
-            SELECT node, {stand_in} AS value FROM credits JOIN tracks ON tracks.rowid = track
-            WHERE position > 0 AND {column} IS NOT NULL GROUP BY node
-            """
-        ).df()
-        frame[column] = found.set_index("node")["value"].reindex(range(len(frame))).array
-        levels[column] = "track"
-        space.note(f"The input gives no artist's {column}, so each has {words} instead.")
-
-    if levels["genres"]:
-        codes, joined = pd.factorize(frame["genres"])
-        labels = [tuple(filter(None, map(str.strip, text.split("\x1f")))) for text in joined]
-        frame["genres"] = np.fromiter([*labels, ()], object)[codes]
-    else:
-        del frame["genres"]
-    return frame, levels

@@ -24,7 +24,7 @@ GUESTS = re.compile(
     rf"[(\[]\s*(?P<word>{FEATURING}|[wW]ith )((?:[^()\[\]]|\([^()]*\))+)[)\]]"
     rf"|\s(?i:feat\b\.?|ft\.|featuring\b)(.+?)(?= - |[()\[\]]|$)"
 )
-BETWEEN_GUESTS = re.compile(rf"(\s*,\s+(?:& |and )?| & | and | x | \+ | {FEATURING} )")
+BETWEEN_GUESTS = re.compile(rf"(,? {FEATURING} |\s*,\s+(?:& |and )?| & | and | x | \+ )")
 TEXT_LIST = pa.list_(pa.string())
 
 
@@ -178,7 +178,7 @@ def add_guests(space: Workspace) -> None:
         WHERE {chosen} AND len(artist_names) > 0 AND regexp_matches(
             concat(artist_names[1], ' ', title), '(?i)\b(feat|ft|featuring)\b|[(\[]with '
         )
-        GROUP BY ALL
+        GROUP BY ALL ORDER BY ALL
         """
     ).to_arrow_table()
     if not len(cases):
@@ -190,7 +190,7 @@ def add_guests(space: Workspace) -> None:
     ]
     splitter = Splitter(known, (text for found in mentions for text, _ in found))
 
-    billed = []
+    billed, spellings = [], dict(splitter.known)
     for row, found in zip(rows, mentions, strict=True):
         names = [GUESTS.sub("", row["old_names"][0] or ""), *row["old_names"][1:]]
         for text, may_be_words in found:
@@ -199,7 +199,8 @@ def add_guests(space: Workspace) -> None:
                 continue
             space.counts["titles in doubt, where two guests may be one"] += row["n_rows"] * in_doubt
             seen = {_key(name or "") for name in names}
-            names += [splitter.known.get(_key(g), g) for g in guests if g and _key(g) not in seen]
+            new = [guest for guest in guests if guest and _key(guest) not in seen]
+            names += [spellings.setdefault(_key(guest), guest) for guest in new]
         added = len(names) - len(row["old_names"])
         space.counts["guest credits taken from titles"] += row["n_rows"] * added
         billed.append(names)

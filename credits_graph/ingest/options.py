@@ -1,19 +1,19 @@
 """The options of `read`, and the limits that keep a damaged or hostile file harmless."""
 
-import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from pathlib import PurePath
 from typing import Literal
 
 from ..errors import InputError
 
-MAX_ARTISTS_ON_TRACK = 1_000
-MAX_JSON_DEPTH = 32
+MAX_ARTISTS_ON_TRACK = 500
+MAX_JSON_DEPTH = 100
 MAX_ROW_BYTES = 2_000_000
-# An archive may grow to the larger of these: real dumps compress 5 to 50 times.
+# Archives may grow this many times, and by so many bytes more. Real dumps grow 3 to 50 times.
 MAX_EXPANSION = 200
-FREE_EXPANSION_BYTES = 256_000_000
+FREE_EXPANSION_BYTES = 100_000_000
 
 Owner = Literal["album", "first"]
 
@@ -47,9 +47,15 @@ class Options:
         if self.separator == "":
             raise InputError(f"Give {option('separator')} at least one character.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "".encode((self.encoding or "utf-8").rpartition("=")[2])
         except LookupError:
             raise InputError(
                 f"{self.encoding!r} is no known encoding. "
                 f"Common values of {option('encoding')} are cp1252, latin-1 and utf-16."
             ) from None
+
+    def encoding_of(self, name: str) -> str | None:
+        """`encoding` is for every text file or, as in "old*.csv=latin-1", for some."""
+        pattern, _, codec = (self.encoding or "").rpartition("=")
+        path = PurePath(name)
+        return codec if not pattern or path.name == pattern or path.match(pattern) else None

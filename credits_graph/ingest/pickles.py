@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .sources import NotADump, Source, reading
+from .sources import NotADump, Source
 from .tables import read_frame
 from .workspace import Workspace
 
@@ -41,16 +41,13 @@ class PlainUnpickler(pickle.Unpickler):
 
 def read_pickles(space: Workspace, files: list[int]) -> None:
     for file in files:
-        source = space.sources[file]
-        try:
-            for frame in _frames(source):
+        with space.finder.examining(space.sources[file]):
+            for frame in _frames(space.sources[file]):
                 read_frame(space, file, frame)
-        except NotADump as reason:
-            space.finder.reject(source, str(reason))
 
 
 def _frames(source: Source) -> list[pd.DataFrame]:
-    with reading(source), source.open() as file:
+    with source.path.open("rb") as file:
         try:
             content = PlainUnpickler(file).load()
         except NotADump:
@@ -65,7 +62,8 @@ def _frames(source: Source) -> list[pd.DataFrame]:
         targets = pd.Series(list(chain.from_iterable(content.values())), dtype="str")
         arcs = pd.DataFrame({"source": ids.repeat(lengths).array, "target": targets})
         # An arc table's `mutual` column says that it is directed, however its ids are ordered.
-        return [arcs.assign(mutual=0), pd.DataFrame({"artist_id": ids, "followers": np.nan})]
+        loners = pd.DataFrame({"artist_id": ids[np.equal(lengths, 0)], "followers": np.nan})
+        return [arcs.assign(mutual=0), loners]
 
     is_five = isinstance(content, list | tuple) and len(content) == len(METADATA)
     if is_five and all(isinstance(part, dict) for part in content):
@@ -85,7 +83,8 @@ def _frames(source: Source) -> list[pd.DataFrame]:
 
 def _check_plain(source: Source, groups: list[Any]) -> None:
     """A pickle can refer to one list many times over, and so describe far more than it holds."""
-    if sum(len(group) for group in groups if isinstance(group, COLLECTIONS)) > 10 * source.size:
+    n_items = sum(len(group) for group in groups if isinstance(group, COLLECTIONS))
+    if n_items > 10 * source.path.stat().st_size:
         raise source.error("the pickle describes many more items than it holds.")
     items = chain.from_iterable(g if isinstance(g, COLLECTIONS) else [g] for g in groups)
     if not set(map(type, items)) <= {str, int, float, type(None)}:

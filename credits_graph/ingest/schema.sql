@@ -44,7 +44,11 @@ CREATE MACRO bare(id) AS CASE
     ELSE id
 END;
 
-CREATE MACRO clean_id(id) AS bare(clean(id));
+-- Most ids are plain, and a spreadsheet may have turned 57 into 57.0.
+CREATE MACRO clean_id(id) AS CASE
+    WHEN regexp_full_match(id, '\w+') THEN id
+    ELSE regexp_replace(bare(clean(id)), '^(\d+)\.0+$', '\1')
+END;
 
 -- Never applied to names: NA, None and null are artists.
 CREATE MACRO present(cell) AS CASE
@@ -66,8 +70,11 @@ CREATE MACRO total(cell) AS CASE
     WHEN cell ^@ '{' THEN regexp_extract(cell, 'total[''"]:\s*([^,}]*)', 1) ELSE cell
 END;
 
-CREATE MACRO lists_artists(artists) AS
-    len(artists) = 0 OR coalesce(artists[1].id, artists[1].name, artists[-1].name) IS NOT NULL;
+-- Why a row is no song of the catalogue, if it is not.
+CREATE MACRO not_a_song(uri, is_local) AS CASE
+    WHEN uri ^@ 'spotify:local:' OR lower(is_local) IN ('true', '1') THEN 'local files'
+    WHEN contains(uri, ':episode:') OR contains(uri, '/episode/') THEN 'podcast episodes'
+END;
 
 -- The list parser. A literal is a list as Python, JSON, NumPy or R prints it. Its items are
 -- strings, or objects from which `key` is taken.

@@ -5,16 +5,18 @@ import glob
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from ..errors import InputError
-from .options import Options, option
-from .sources import Finder, Source
+from .finder import Finder
+from .options import option
+from .sources import Source
 
 BYTES_PER_THREAD = 120_000_000
 
@@ -23,19 +25,17 @@ Locator = Callable[[Source, str, str], int | None]
 
 
 class Workspace:
-    def __init__(self, finder: Finder, options: Options) -> None:
+    def __init__(self, finder: Finder) -> None:
+        options = finder.options
         self.finder, self.sources, self.options = finder, finder.sources, options
         self.rows: Counter[tuple[int, str]] = Counter()
         """How many rows of each kind each source held."""
         self.counts: Counter[str] = Counter()
         self.notes: list[str] = []
-        self.unknown_records: Counter[int] = Counter()
-        self.causes: dict[int, str] = {}
-        """Why a source that gave no rows did not."""
-        self.edge_tables: dict[str, bool] = {}
-        """Whether each edge list is directed, by the name of its table."""
-        self.named_columns: set[str] = set()
-        """The roles of the `columns` option that some table had."""
+        self.edge_lists: dict[str, bool] = {}
+        """The query for each edge list, and whether it is directed."""
+        self.headings: set[str] = set()
+        """The normalised headers of every table read."""
 
         self.db = duckdb.connect(
             config={
@@ -60,6 +60,9 @@ class Workspace:
 
     def value(self, query: str, *parameters: Any) -> Any:
         return self.row(query, *parameters)[0]
+
+    def exists(self, rows: str, *parameters: Any) -> bool:
+        return self.row(f"SELECT 1 FROM {rows} LIMIT 1", *parameters) is not None
 
     def count(self, phrase: str, query: str, *parameters: Any) -> int:
         """Add to the summary the number that a query gives, or the rows that it deletes."""
@@ -87,14 +90,8 @@ class Workspace:
         cell, parse, most, words = f"present(total({role}))", "as_number", 100, "from 0 to 100"
         if role == "followers":
             parse, most, words = "as_count", 10**12, "from 0 up"
-        self.check(
-            table,
-            role,
-            f"""coalesce(try_cast({role} AS DOUBLE), -1) NOT BETWEEN 0 AND {most}
-                AND {cell} IS NOT NULL AND coalesce({parse}({cell}), -1) NOT BETWEEN 0 AND {most}""",
-            f"is not a number {words}",
-            locate,
-        )
+        bad = f"{cell} IS NOT NULL AND coalesce({parse}({cell}), -1) NOT BETWEEN 0 AND {most}"
+        self.check(table, role, bad, f"is not a number {words}", locate)
 
     def _limit_memory(self, limit: str) -> None:
         try:
@@ -112,9 +109,9 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def exact_paths(sources: Iterable[Source]) -> list[str]:
+def exact_path(path: str | Path) -> str:
     """DuckDB takes every path for a pattern."""
-    return [glob.escape(source.path) for source in sources]
+    return glob.escape(str(path))
 
 
 def first_line(error: Exception) -> str:
