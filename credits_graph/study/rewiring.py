@@ -21,7 +21,7 @@ from .swaps import mutual_pairs, rewire, wiring_of
 SIGNIFICANCE = 0.05
 FEWEST_SAMPLES, MOST_SAMPLES, ARCS_FOR_ALL_SAMPLES = 10, 200, 10_000_000
 SAMPLES_PER_CHAIN = 25
-BURN_IN = 3
+BURN_IN = 2
 # Small graphs may be dense, and then refuse most swaps. They can also afford more passes.
 FEWEST_OFFERS, MOST_PASSES = 50_000, 50
 
@@ -93,6 +93,7 @@ def rewiring_null(
     if samples is None:
         samples = int(np.clip(ARCS_FOR_ALL_SAMPLES // arcs.n_arcs, FEWEST_SAMPLES, MOST_SAMPLES))
     require_count(2, samples=samples)
+    require_count(0, seed=seed)
 
     everyone = np.arange(arcs.n_nodes)
     membership = indicator(dict(enumerate([everyone, *members.values()])), arcs.n_nodes)

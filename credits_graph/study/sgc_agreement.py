@@ -57,7 +57,7 @@ class Design(NamedTuple):
 def sgc_null(
     real: Sweep,
     *,
-    samples: int = 5,
+    samples: int = 4,
     seed: int = 0,
     executor: Executor | None = None,
     **parameters: Any,
@@ -75,6 +75,7 @@ def sgc_null(
     if real.by != "popularity":
         raise NotAvailable(f"The SGC model describes popularity, but this sweep is on {real.by}.")
     require_count(1, samples=samples)
+    require_count(0, seed=seed)
     thresholds = real.sizes["threshold"].to_numpy()
     measures = tuple(pd.concat([real.table["measure"], real.followed["measure"]]).unique())
     design = Design(thresholds, measures, parameters)
@@ -99,9 +100,9 @@ def _swept_sample(design: Design, seed: np.random.SeedSequence) -> Floats:
     members = graph_members(graph, "group")
     membership = indicator({c: members.get(c, np.empty(0, int)) for c in CLASSES}, graph.n_artists)
     levels = graph.artists["popularity"].to_numpy()
-    # Sampled distances will do: their error is smaller than the spread between model samples.
-    plan = Plan(graph.adjacency, levels, membership, design.measures, seed=0, exact_budget=0)
-    return np.stack([plan.at(threshold).statistics for threshold in design.thresholds], axis=1)
+    # Every graph counts as large: the error is smaller than the spread between model samples.
+    plan = Plan(graph.adjacency, levels, membership, design.measures, seed=0, large_arcs=0)
+    return np.stack([plan.statistics_at(threshold) for threshold in design.thresholds], axis=1)
 
 
 def _agreement(measure: str, real: Sweep, model: pd.DataFrame, samples: int) -> dict[str, Any]:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ..adjacency import Adjacency, Flags, Floats, Ints
+from ..centrality.core import find_core
 from ..centrality.methods import Method
 from ..centrality.scores import score
 
@@ -24,9 +26,11 @@ MEASURES = tuple(NORMALISING_POWER)
 
 # A sweep measures some 80 graphs and shows only group means, so each gets less effort than one
 # graph would: a smaller budget for exact distances and, if it is large, looser solvers.
-EXACT_BUDGET = 1.5e8
 LARGE_ARCS = 200_000
-LARGE_ACCURACY: dict[str, Any] = {"tolerance": 1e-4, "error": 0.01, "exact_budget": 0}
+SMALL_EFFORT: dict[str, Any] = {"exact_budget": 1.5e8}
+LARGE_EFFORT: dict[str, Any] = {"exact_budget": 0, "error": 0.01, "tolerance": 1e-4}
+# The most memory that measuring one graph takes.
+BYTES_PER_NODE, BYTES_PER_ARC = 400, 30
 
 
 class Snapshot(NamedTuple):
@@ -47,7 +51,7 @@ class Plan:
     measures: tuple[str, ...]
     seed: int
     method: Method = "auto"
-    exact_budget: float = EXACT_BUDGET
+    large_arcs: int = LARGE_ARCS
     followed: Ints = field(default_factory=lambda: np.empty(0, np.int32))
 
     def distinct(self, thresholds: Floats) -> tuple[Floats, Ints]:
@@ -56,23 +60,36 @@ class Plan:
         _, first, stands_for = np.unique(dropped, return_index=True, return_inverse=True)
         return thresholds[first], stands_for.astype(np.int32)
 
+    def graphs_that_fit(self, threshold: float) -> int:
+        """How many graphs from this threshold up can be measured at once in the free memory."""
+        largest = self.adjacency.subgraph(self.levels >= threshold)
+        needed = 1 + BYTES_PER_NODE * largest.n_nodes + BYTES_PER_ARC * largest.n_arcs
+        return max(1, psutil.virtual_memory().available // needed)
+
+    def options(self, adjacency: Adjacency) -> dict[str, Any]:
+        """Those of `score`, for a graph of this size."""
+        large = self.method == "auto" and adjacency.n_arcs > self.large_arcs
+        effort = LARGE_EFFORT if large else SMALL_EFFORT
+        return {"seed": self.seed, "method": self.method} | effort
+
+    def statistics_at(self, threshold: float) -> Floats:
+        keep = self.levels >= threshold
+        values, _ = self._measured(self.adjacency.subgraph(keep))
+        return group_statistics(values, self.membership[:, keep])
+
     def at(self, threshold: float) -> Snapshot:
         keep = self.levels >= threshold
         adjacency = self.adjacency.subgraph(keep)
-        options: dict[str, Any] = {
-            "seed": self.seed,
-            "method": self.method,
-            "exact_budget": self.exact_budget,
-        }
-        if self.method == "auto" and adjacency.n_arcs > LARGE_ARCS:
-            options |= LARGE_ACCURACY
-        scores = score(adjacency, self.measures, **options)
-        values = normalised(scores.values, self.measures)
+        values, exact = self._measured(adjacency)
         return Snapshot(
             group_statistics(values, self.membership[:, keep]),
             self._standings(values, keep),
-            _sizes(adjacency) | {"exact": scores.exact},
+            _sizes(adjacency) | {"exact": exact},
         )
+
+    def _measured(self, adjacency: Adjacency) -> tuple[Floats, bool]:
+        scores = score(adjacency, self.measures, **self.options(adjacency))
+        return normalised(scores.values, self.measures), scores.exact
 
     def _standings(self, values: Floats, keep: Flags) -> Floats:
         standings = np.full((2, len(self.followed), len(self.measures)), np.nan)
@@ -104,11 +121,23 @@ def group_statistics(values: Floats, membership: sparse.csr_array) -> Floats:
 
 def _sizes(adjacency: Adjacency) -> dict[str, int]:
     weak = np.bincount(adjacency.components)
-    strong = np.bincount(connected_components(adjacency.to_scipy(), connection="strong")[1])
     return {
         "artists": adjacency.n_nodes,
         "arcs": adjacency.n_arcs,
         "components": len(weak),
         "largest_component": weak.max(initial=0),
-        "largest_strong_component": strong.max(initial=0),
+        "largest_strong_component": _largest_strong_component(adjacency),
     }
+
+
+def _largest_strong_component(adjacency: Adjacency) -> int:
+    """The core's, which is quick to find, unless the other nodes hold a larger one."""
+    if adjacency.n_nodes == 0:
+        return 0
+    core = find_core(adjacency)
+    inside = core.upstream & core.downstream
+    size = np.count_nonzero(inside)
+    if 2 * size >= adjacency.n_nodes:
+        return size
+    _, others = connected_components(adjacency.subgraph(~inside).to_scipy(), connection="strong")
+    return max(size, np.bincount(others).max())

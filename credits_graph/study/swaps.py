@@ -8,25 +8,32 @@ Arcs keep their place in the sparse rows, so finding one is a short scan. The lo
 a bitmap of their targets instead.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ..adjacency import Adjacency, Ints
+from ..adjacency import Adjacency, Ints, Unsigned
+from ..centrality.vectors import _call
 from ..compiled import inlined, kernel
 
 LONGEST_SCAN = 32
 BITMAP_BYTES = 2**25
 NO_BITMAP = -1
+# Finding a row takes a chain of reads from memory. Each is begun this many arcs before the next.
+AHEAD = 10
 
 
 class Wiring(NamedTuple):
     """A graph whose `targets` change in place. A row's targets are in no order."""
 
-    indptr: Ints
-    sources: Ints
-    targets: Ints
+    indptr: Unsigned
+    sources: Unsigned
+    targets: Unsigned
     bitmap_of: Ints
     bitmaps: NDArray[np.uint8]
 
@@ -38,9 +45,8 @@ def wiring_of(adjacency: Adjacency) -> Wiring:
     bitmap_of = np.full(adjacency.n_nodes, NO_BITMAP, np.int32)
     bitmap_of[hubs] = np.arange(len(hubs))
     bitmaps = np.zeros((len(hubs), width), np.uint8)
-    wiring = Wiring(
-        adjacency.indptr, adjacency.sources, adjacency.indices.copy(), bitmap_of, bitmaps
-    )
+    indptr, targets = adjacency.unsigned
+    wiring = Wiring(indptr, adjacency.sources.view(np.uint32), targets.copy(), bitmap_of, bitmaps)
     _fill_bitmaps(wiring)
     return wiring
 
@@ -48,16 +54,19 @@ def wiring_of(adjacency: Adjacency) -> Wiring:
 def rewire(wiring: Wiring, passes: int, rng: np.random.Generator) -> None:
     n_arcs = len(wiring.targets)
     for _ in range(passes):
-        _offer_swaps(wiring, rng.integers(n_arcs, size=n_arcs, dtype=np.int32))
+        _offer_swaps(wiring, rng.integers(n_arcs, size=n_arcs, dtype=np.uint32))
 
 
 @kernel
 def mutual_pairs(wiring: Wiring) -> Ints:
     """A row for each two nodes that point to each other."""
-    pairs = np.empty((len(wiring.targets) // 2, 2), np.int32)
+    targets, last = wiring.targets, len(wiring.targets) - 1
+    pairs = np.empty((len(targets) // 2, 2), np.int32)
     found = 0
-    for arc in range(len(wiring.targets)):
-        source, target = wiring.sources[arc], wiring.targets[arc]
+    for arc in range(len(targets)):
+        _prefetch(wiring.indptr, targets[min(arc + 2 * AHEAD, last)])
+        _prefetch_row(wiring, targets[min(arc + AHEAD, last)])
+        source, target = wiring.sources[arc], targets[arc]
         if source < target and _has_arc(wiring, target, source):
             pairs[found, 0], pairs[found, 1] = source, target
             found += 1
@@ -65,9 +74,12 @@ def mutual_pairs(wiring: Wiring) -> Ints:
 
 
 @kernel
-def _offer_swaps(wiring: Wiring, partners: Ints) -> None:
-    sources, targets = wiring.sources, wiring.targets
+def _offer_swaps(wiring: Wiring, partners: Unsigned) -> None:
+    sources, targets, last = wiring.sources, wiring.targets, len(partners) - 1
     for arc, partner in enumerate(partners):
+        _prefetch(sources, partners[min(arc + 3 * AHEAD, last)])
+        _prefetch(wiring.indptr, sources[partners[min(arc + 2 * AHEAD, last)]])
+        _prefetch_row(wiring, sources[partners[min(arc + AHEAD, last)]])
         a, b, c, d = sources[arc], targets[arc], sources[partner], targets[partner]
         if a != d and c != b and not _has_arc(wiring, a, d) and not _has_arc(wiring, c, b):
             targets[arc], targets[partner] = d, b
@@ -87,10 +99,26 @@ def _has_arc(wiring: Wiring, source: int, target: int) -> bool:
     start, end = wiring.indptr[source], wiring.indptr[source + 1]
     if end - start > LONGEST_SCAN and wiring.bitmap_of[source] != NO_BITMAP:
         return wiring.bitmaps[wiring.bitmap_of[source], target >> 3] >> (target & 7) & 1 == 1
-    found = False
-    for other in wiring.targets[start:end]:  # With no early exit, the scan is vectorised.
-        found |= other == target
-    return found
+    for arc in range(start, end):  # noqa: SIM110 (numba cannot compile a generator here)
+        if wiring.targets[arc] == target:
+            return True
+    return False
+
+
+@inlined
+def _prefetch_row(wiring: Wiring, source: int) -> None:
+    _prefetch(wiring.targets, wiring.indptr[source])
+    _prefetch(wiring.targets, wiring.indptr[source + 1])
+
+
+@intrinsic
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = context.make_array(array)(context, builder, arguments[0]).data
+        line = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, *map(cgutils.int32_t, (0, 3, 1)))
+
+    return types.void(array, types.intp), generate
 
 
 @inlined

@@ -13,7 +13,7 @@ from ..centrality.methods import Method
 from ..display import Tables
 from ..errors import InputError, NotAvailable
 from ..graph import CreditGraph
-from ..inputs import column, graph_members, indicator, numbers
+from ..inputs import column, graph_members, indicator, numbers, require_count
 from ..structure.lookup import find_artist
 from ..workers import map_tasks
 from .scores import graph_scores
@@ -86,6 +86,7 @@ def sweep(
         NotAvailable: If no artist has a value to threshold, or there is nobody to report on.
     """
     measures = _chosen_measures(measures)
+    require_count(0, seed=seed)
     levels = numbers(column(graph, by), f"The column {by!r}")
     if np.isnan(levels).all():
         raise NotAvailable(f"No artist has a known {by}, so there is nothing to threshold.")
@@ -99,11 +100,17 @@ def sweep(
 
     membership = indicator(members, graph.n_artists)
     plan = Plan(graph.adjacency, levels, membership, measures, seed, method, followed=followed)
+    options = plan.options(graph.adjacency)
+    whole = normalised(graph_scores(graph, measures, scores, **options), measures)
     distinct, stands_for = plan.distinct(steps)
-    measured = list(map_tasks(Plan.at, plan, distinct, executor=executor, label="Thresholds"))
+    threads = plan.graphs_that_fit(steps[0])
+    measured = list(
+        map_tasks(
+            Plan.at, plan, distinct, executor=executor, label="Thresholds", max_threads=threads
+        )
+    )
     snapshots = [measured[position] for position in stands_for]
     statistics = np.stack([snapshot.statistics for snapshot in snapshots], axis=1)
-    whole = normalised(graph_scores(graph, measures, scores, seed=seed, method=method), measures)
 
     labels = list(members)
     sizes = [{"threshold": step} | each.sizes for step, each in zip(steps, snapshots, strict=True)]

@@ -1,6 +1,6 @@
 """The directed Social Group Centrality model (South, Roughan and Mitchell 2020)."""
 
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from ..adjacency import Ints
 from ..compiled import kernel
 from ..errors import InputError
 from ..graph import CreditGraph, from_positions
+from ..inputs import require_count
 from ..summary import ImportSummary
 
 Arcs = tuple[Ints, Ints]
@@ -46,13 +47,11 @@ def sgc(
     >>> sgc(masses=100).artists["group"].value_counts().to_dict()
     {'masses': 100, 'celebrities': 16, 'leaders': 16}
     """
-    _require(Integral, 1, np.inf, attachments=attachments)
-    _require(Integral, attachments + 1, np.inf, masses=masses)
-    _require(Integral, 0, np.inf, celebrities=celebrities, leaders=leaders)
-    _require(Real, 0, TOP_POPULARITY, mean_popularity=mean_popularity, cutoff=cutoff)
-    _require(
-        Real,
-        0,
+    require_count(1, attachments=attachments)
+    require_count(attachments + 1, masses=masses)
+    require_count(0, celebrities=celebrities, leaders=leaders)
+    _require_up_to(TOP_POPULARITY, mean_popularity=mean_popularity, cutoff=cutoff)
+    _require_up_to(
         1,
         celebrity_probability=celebrity_probability,
         leader_probability=leader_probability,
@@ -86,12 +85,10 @@ def sgc(
     return from_positions(artists, sources, targets, summary=summary)
 
 
-def _require(kind: type, least: float, most: float, **parameters: float) -> None:
+def _require_up_to(most: float, **parameters: float) -> None:
     for name, value in parameters.items():
-        if not (isinstance(value, kind) and least <= value <= most):
-            number = "a whole number" if kind is Integral else "a number"
-            limits = f"of at least {least}" if most == np.inf else f"from {least} to {most:g}"
-            raise InputError(f"`{name}` must be {number} {limits}, not {value!r}.")
+        if not (isinstance(value, Real) and 0 <= value <= most):
+            raise InputError(f"`{name}` must be a number from 0 to {most:g}, not {value!r}.")
 
 
 def _artists(sizes: dict[str, int]) -> pd.DataFrame:
