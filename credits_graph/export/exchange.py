@@ -150,18 +150,18 @@ def from_scipy(
     entries = sparse.csr_array(matrix, copy=True)
     entries.sum_duplicates()
     entries.eliminate_zeros()
-    if not isinstance(artists, pd.DataFrame):
-        artists = pd.DataFrame(index=range(entries.shape[0]) if artists is None else list(artists))
-    if entries.shape != (len(artists),) * 2:
+    given = range(entries.shape[0]) if artists is None else artists
+    table = given if isinstance(given, pd.DataFrame) else pd.DataFrame(index=list(given))
+    if entries.shape != (len(table),) * 2:
         raise InputError(
-            f"The matrix must have a row and a column for each of {len(artists):,} artists,"
+            f"The matrix must have a row and a column for each of {len(table):,} artists,"
             f" but its shape is {entries.shape}."
         )
     if not directed:
         entries = sparse.triu(entries.maximum(entries.T))
     arcs = entries.tocoo()
     counts = pd.DataFrame({"tracks": arcs.data})
-    return Foreign(artists.index, artists, arcs.row, arcs.col, counts, directed).adopt(tracks)
+    return Foreign(table.index, table, arcs.row, arcs.col, counts, directed).adopt(tracks)
 
 
 def _optional(module: str, command: str) -> ModuleType:

@@ -73,7 +73,7 @@ class Foreign:
         if tracks not in self.arcs:
             known = ", ".join(map(str, self.arcs.columns)) or "none"
             raise InputError(f"The edges have no attribute {tracks!r}. They have: {known}.")
-        counts = numbers(self.arcs[tracks], tracks)
+        counts = numbers(self.arcs[tracks], str(tracks))
         counts = np.where(np.isnan(counts), 1, counts)
         if (wrong := (counts < 1) | (counts != counts.round())).any():
             raise InputError(

@@ -53,7 +53,7 @@ def _multilevel(links: sparse.csr_array, strengths: Floats, penalty: float, rng:
     order = order[order < size]
 
     def moved(start: Ints) -> Ints:
-        labels, totals = start.astype(np.uint32), np.bincount(start, strengths)
+        labels, totals = start.astype(np.uint32), np.bincount(start, strengths).astype(float)
         _move(rows[0], rows[1], links.data, strengths, penalty, order, labels, totals)
         return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
 
@@ -63,7 +63,7 @@ def _multilevel(links: sparse.csr_array, strengths: Floats, penalty: float, rng:
         return _leiden(links, strengths, penalty, rng)
     members = sparse.csr_array((np.ones(size, np.float32), (group, nodes)))
     to_groups = sparse.csr_array((links.data, group[links.indices], links.indptr), (size, n_groups))
-    coarse = _multilevel(members @ to_groups, np.bincount(group, strengths), penalty, rng)
+    coarse = _multilevel(members @ to_groups, members @ strengths, penalty, rng)
     return moved(coarse[group])
 
 

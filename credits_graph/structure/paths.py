@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from html import escape
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -76,7 +75,7 @@ def credit_path(
     if follow not in CHAINS:
         raise InputError(f"`follow` must be one of {', '.join(CHAINS)}, not {follow!r}.")
     first, last = row_of(graph, start), row_of(graph, end)
-    names, ids = graph.artists["name"], graph.artists.index
+    names = graph.artists["name"]
 
     arcs = graph.adjacency.to_scipy()
     if follow == "mutual":
@@ -90,17 +89,17 @@ def credit_path(
     while rows[0] != first:
         rows.insert(0, previous[rows[0]])
 
-    steps = []
-    for source, target in pairwise(rows):
-        relation, tracks = ties(graph, source).loc[target]
-        verb = VERBS[relation] if graph.directed else "is linked to"
-        steps.append(
-            (ids[source], names.iloc[source], verb, ids[target], names.iloc[target], tracks)
-        )
-    columns = ["source", "source_name", "relation", "target", "target_name", "tracks"]
-    return CreditPath(
-        ids[rows].tolist(), pd.DataFrame(steps, columns=columns), graph.summary.synthetic
-    )
+    relations, tracks = _ties(graph, np.array(rows[:-1], np.int32), np.array(rows[1:], np.int32))
+    ids, along = graph.artists.index[rows].tolist(), names.iloc[rows].tolist()
+    steps = {
+        "source": ids[:-1],
+        "source_name": along[:-1],
+        "relation": [VERBS[each] if graph.directed else "is linked to" for each in relations],
+        "target": ids[1:],
+        "target_name": along[1:],
+        "tracks": tracks,
+    }
+    return CreditPath(ids, pd.DataFrame(steps), graph.summary.synthetic)
 
 
 def neighbourhood(
@@ -134,14 +133,17 @@ def neighbourhood(
 
 def ties(graph: CreditGraph, row: int) -> pd.DataFrame:
     """By neighbour's row: their `relation`, and the `tracks` in the direction that has more."""
-    adjacency = graph.adjacency
-    credited, crediting = adjacency.neighbours(row), adjacency.transposed.neighbours(row)
-    songs = adjacency.to_scipy(graph.tracks)
-    rows = np.union1d(credited, crediting)
-    given = songs[[row]][:, rows].toarray().ravel()
-    received = songs[rows][:, [row]].toarray().ravel()
-    relation = np.select([given == 0, received == 0], ["cited_by", "cites"], "collaborator")
-    return pd.DataFrame({"relation": relation, "tracks": np.maximum(given, received)}, index=rows)
+    rows = np.union1d(graph.adjacency.neighbours(row), graph.adjacency.transposed.neighbours(row))
+    relations, tracks = _ties(graph, np.full(len(rows), row), rows)
+    return pd.DataFrame({"relation": relations, "tracks": tracks}, index=rows)
+
+
+def _ties(graph: CreditGraph, rows: Ints, others: Ints) -> tuple[NDArray[np.str_], Ints]:
+    songs = graph.adjacency.to_scipy(graph.tracks)
+    # scipy answers an empty selection with a matrix.
+    given, received = (songs[rows, others], songs[others, rows]) if len(rows) else (rows, rows)
+    relations = np.select([given == 0, received == 0], ["cited_by", "cites"], "collaborator")
+    return relations, np.maximum(given, received)
 
 
 def _distances(graph: CreditGraph, centre: int, radius: int) -> pd.Series:
