@@ -230,12 +230,13 @@ class Agent:
     def _checked(self, reward: Any) -> float:
         try:
             is_finite = math.isfinite(reward)
-        except TypeError:
+        except (TypeError, OverflowError):
             is_finite = False
         if not is_finite:
             raise InputError(f"a reward must be a finite number, not {reward!r}")
         if not self._low <= reward <= self._high:
-            advice = "; for other scales give it noise=" if hasattr(self.policy, "noise") else ""
+            scalable = hasattr(self.policy, "noise") and (self._low, self._high) == UNIT_RANGE
+            advice = "; for other scales give it noise=" if scalable else ""
             raise InputError(
                 f"{self.policy.name} takes rewards from {self._low:g} to {self._high:g}, "
                 f"not {reward}{advice}"

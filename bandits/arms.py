@@ -84,7 +84,7 @@ class Arms:
     def extended(self, arms: Any) -> "Arms":
         """These arms and some more."""
         labels, features = self._like_ours(arms)
-        return self._remade(self.labels + labels, np.vstack([self.features, features]))
+        return self._remade(self.labels + labels, np.vstack([self.features, features]).copy("C"))
 
     def set_features(self, arms: Any) -> None:
         labels, features = self._like_ours(arms)

@@ -15,6 +15,9 @@ from .errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
+# Sums of squares of larger numbers could overflow, and spoil a model for good.
+LARGEST = 1e50
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -78,9 +81,9 @@ def numbers(name: str, values: ArrayLike, *, ndim: int) -> Floats:
         raise InputError(f"{name} must be {wanted}: {error}") from None
     if array.ndim != ndim or array.size == 0:
         raise InputError(f"{name} must be {wanted}, not of shape {array.shape}")
-    if not np.isfinite(array).all():
-        place = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise InputError(f"{name} has a missing or infinite value at position {place}")
+    if not (usable := np.abs(array) <= LARGEST).all():
+        place = np.argwhere(~usable)[0].tolist()
+        raise InputError(f"{name} has a missing, infinite or huge value at position {place}")
     return array
 
 

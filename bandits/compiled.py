@@ -15,10 +15,12 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.core.typing.templates import make_overload_method_template
-from numba.extending import infer_getattr, overload, register_jitable
+from numba.extending import infer_getattr, lower_builtin, overload, register_jitable, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 State = TypeVar("State", bound=type)
 
 OPTIONS: dict[str, Any] = {"error_model": "numpy"}
@@ -27,19 +29,24 @@ _ARITY: dict[str, int] = {}
 _DISPATCHERS: list[Any] = []  # An entry point lives only as long as its dispatcher.
 
 
+def _callee_options(function: Callable[..., Any]) -> dict[str, Any]:
+    # Inlining makes a quick round three times quicker, but would only slow a planner's compiling.
+    return {**OPTIONS, "forceinline": not function.__module__.startswith(f"{__package__}.planning")}
+
+
 def jitable(function: Function) -> Function:
     """Let compiled code call a function, which stays plain Python for other callers."""
-    return cast(Function, register_jitable(**OPTIONS)(function))
+    return cast(Function, register_jitable(**_callee_options(function))(function))
 
 
-def _expose(verb: str, signature: inspect.Signature) -> None:
+def _expose(verb: str, method: Callable[..., Any]) -> None:
     """`overload_method`, except that it would hide the field `verb` of everybody's NamedTuples."""
 
     def find_method(self: Any, *arguments: Any) -> Any:
         return getattr(self.instance_class, verb)
 
-    find_method.__signature__ = signature  # type: ignore[attr-defined]
-    overload(find_method, strict=False, jit_options=OPTIONS)(find_method)
+    find_method.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
+    overload(find_method, strict=False, jit_options=_callee_options(method))(find_method)
     template = make_overload_method_template(types.BaseNamedTuple, verb, find_method, "never")
 
     @infer_getattr
@@ -55,12 +62,39 @@ def state(cls: State) -> State:
     _STATES.add(cls)
     for verb, member in vars(cls).items():
         if inspect.isfunction(member) and not verb.startswith("_"):
-            signature = inspect.signature(member)
             if verb not in _ARITY:
-                _expose(verb, signature)
-            if _ARITY.setdefault(verb, len(signature.parameters)) != len(signature.parameters):
+                _expose(verb, member)
+            if _ARITY.setdefault(verb, member.__code__.co_argcount) != member.__code__.co_argcount:
                 raise TypeError(f"{cls.__name__}.{verb} differs from another state's {verb}")
     return cls
+
+
+def borrowed(value: Value) -> Value:
+    """The same value, whose references compiled code no longer counts. Python must keep it alive.
+
+    Each method call counts every array in a state twice, which would be most of a quick round.
+    """
+    return value
+
+
+@type_callable(borrowed)
+def _type_borrowed(context: Any) -> Callable[[Any], Any]:
+    return lambda value: value
+
+
+@lower_builtin(borrowed, types.Any)
+def _lower_borrowed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def without_owner(kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.BaseTuple):
+            parts = map(without_owner, kind, cgutils.unpack_tuple(builder, value, len(kind)))
+            return context.make_tuple(builder, kind, list(parts))
+        if isinstance(kind, types.Array | types.NumPyRandomGeneratorType):
+            struct = cgutils.create_struct_proxy(kind)(context, builder, value)
+            struct.meminfo = cgutils.get_null_value(struct.meminfo.type)
+            return struct._getvalue()
+        return value
+
+    return without_owner(signature.return_type, arguments[0])
 
 
 def is_compilable(value: Any) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .checks import Floats, Ints, numbers
-from .compiled import is_compilable, specialise
+from .compiled import borrowed, is_compilable, specialise
 from .errors import InputError
 from .learners import CheckedCalls, for_python, start_learner
 from .protocol import Environment, Policy, Problem
@@ -38,7 +38,9 @@ def play(
     learner_rng: Generator,
     world_rng: Generator,
 ) -> None:
-    marks, totals, curve, pulls = ledger
+    learner, world, arms = borrowed((learner, world, arms))
+    learner_rng, world_rng = borrowed((learner_rng, world_rng))
+    marks, totals, curve, pulls = borrowed(ledger)
     mark = 0
     while marks[mark] <= first:
         mark += 1

@@ -16,11 +16,11 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from .checks import Count, Floats, check_fields
+from .checks import LARGEST, Count, Floats, check_fields
 from .errors import InputError, Unsupported
 
 UNIT_RANGE = (0.0, 1.0)
-ANY_RANGE = (-math.inf, math.inf)
+ANY_RANGE = (-LARGEST, LARGEST)
 # Rewards in [0, 1] are sub-Gaussian with this scale, whatever their law.
 UNIT_NOISE = 0.5
 

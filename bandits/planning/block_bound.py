@@ -75,14 +75,14 @@ class BlockBound(NamedTuple):
         The bound is not concave. Good blocks tend to repeat within m + 1 actions, and a start that
         does so avoids the faults that a wholly random one leaves between its repeats.
         """
-        best, start = self.climb(block, steps), np.zeros(block.shape)
-        for _ in range(restarts):
+        best, start = -math.inf, np.zeros(block.shape)
+        for attempt in range(restarts + 1):
             period = 1 + below(self.memory + 1, rng)
             for j in range(len(start)):
-                if j < period:
+                if attempt and j < period:
                     randomise(start[j], rng)
                 else:
-                    assign(start[j], start[j - period])
+                    assign(start[j], start[j - period] if attempt else block[j])
             reached = self.climb(start, steps)
             if reached > best:
                 best = reached
