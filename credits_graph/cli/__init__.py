@@ -29,7 +29,7 @@ def main() -> None:
 @click.option("--out", type=FOLDER, default="report", show_default=True, help="Where to write.")
 @click.option("--title", help="The page's heading.")
 def report(read: Reader, out: Path, **options: Any) -> None:
-    """Write the genre study as one HTML page, with its tables and figures."""
+    """Write the genre study as an HTML page, with its data files."""
     from ..report.files import check_report_folder
 
     check_report_folder(out)
@@ -40,7 +40,7 @@ def report(read: Reader, out: Path, **options: Any) -> None:
 @click.option("--out", type=FILE, required=True, help="The file to save, such as spotify.credits.")
 @force_option
 def build(read: Reader, out: Path, force: bool) -> None:
-    """Read dumps once, and save the graph for other commands to open.
+    """Read dumps once, and save the graph for other commands.
 
     An earlier saved graph is replaced; any other file only with --force.
     """
@@ -48,6 +48,8 @@ def build(read: Reader, out: Path, force: bool) -> None:
 
     _check_file(out, force=force or (out.is_file() and is_saved_graph(out)))
     graph = read()
+    if graph.summary.synthetic:  # A forgotten INPUT must not cost anyone their saved graph.
+        _check_file(out, force=force)
     graph.save(out)
     click.echo(graph.summary)
     click.echo(f"Saved {graph.n_artists:,} artists and {graph.n_arcs:,} arcs in {out}")
@@ -88,7 +90,7 @@ def features(read: Reader, out: Path, **options: Any) -> None:
 @click.option("--draw", type=FILE, help="Draw the neighbourhood in this .svg, .png or .pdf file.")
 @force_option
 def artist(read: Reader, name: str, draw: Path | None, force: bool, **options: Any) -> None:
-    """Show an artist's ranks, collaborators, and those who only cite them.
+    """Show an artist's ranks, collaborators and citations.
 
     NAME is a name, an id or a Spotify link.
     """

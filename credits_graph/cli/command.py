@@ -53,7 +53,9 @@ READING_OPTIONS = [
         help="Name a column, as in artists=Performers. Repeat for more.",
     ),
     click.Option(["--separator"], help="What joins the names in one cell."),
-    click.Option(["--encoding"], help="The text encoding, if not UTF-8."),
+    click.Option(
+        ["--encoding"], help="The text encoding if not UTF-8, or PATTERN=CODEC for some files."
+    ),
     click.Option(["--genre-rules"], metavar="FILE", help="Your own super-genre rules."),
     click.Option(["--memory-limit"], metavar="SIZE", help="Spill to disk beyond this, as in 2GB."),
 ]
@@ -84,16 +86,11 @@ class GraphCommand(click.Command):
         return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        records = {param: param.get_help_record(ctx) for param in self.get_params(ctx)}
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         for title, reading in ("Options", False), ("Reading INPUT", True):
             with formatter.section(title):
-                formatter.write_dl(
-                    [
-                        r
-                        for param, r in records.items()
-                        if r and (param in READING_OPTIONS) == reading
-                    ]
-                )
+                own = [option for option in options if (option in READING_OPTIONS) == reading]
+                formatter.write_dl([row for option in own if (row := option.get_help_record(ctx))])
         formatter.write_paragraph()
         formatter.write_text(
             "INPUT is any mix of dump files and folders, or a saved graph. Where no option says "
@@ -101,6 +98,8 @@ class GraphCommand(click.Command):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
+        from . import compiling
+
         inputs = ctx.params.pop("inputs")
         reading = {str(option.name): ctx.params.pop(str(option.name)) for option in READING_OPTIONS}
         given = {name: value for name, value in reading.items() if value is not None}
@@ -112,7 +111,8 @@ class GraphCommand(click.Command):
         log.addHandler(handler)
         log.setLevel(logging.INFO)
         try:
-            return self.run(ctx)
+            with compiling.announced():
+                return self.run(ctx)
         except BrokenPipeError:  # click ends quietly when the reader of a pipe has left.
             raise
         except (InputError, NotAvailable) as error:

@@ -45,28 +45,36 @@ def check_folder(folder: str | os.PathLike[str], product: str, names: Iterable[s
 def replacing_files(folder: str | os.PathLike[str], product: str) -> Iterator[Path]:
     """Yield an empty folder. If the block succeeds, its files replace the product's in `folder`."""
     folder = Path(folder).expanduser()
-    folder.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned_drafts(folder)
-    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=folder) as draft:
-        new = Path(draft, "new")
-        new.mkdir()
-        yield new
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(folder)
+        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=folder) as draft:
+            new = Path(draft, "new")
+            new.mkdir()
+            yield new
+            _publish(new, Path(draft, "old"), folder, product)
+    except OSError as error:
+        # The error would name a file of the draft, which the user never chose.
+        cause = os.strerror(error.errno) if error.errno else error
+        raise OSError(f"Cannot write into {folder}: {cause}. Its files are unchanged.") from error
 
-        files = sorted(path for path in new.rglob("*") if path.is_file())
-        checksums = {path.relative_to(new).as_posix(): _checksum(path) for path in files}
-        record = _record(new, product)
-        record.write_text(json.dumps(checksums, indent=1), encoding="utf-8")
-        for path in [*files, record]:
-            with path.open("r+b") as written:
-                os.fsync(written.fileno())
-        check_folder(folder, product, checksums)
 
-        earlier = _own_files(folder, product) + [record.name] * _record(folder, product).exists()
-        # Every earlier file leaves before any new one arrives, so the two are never mixed.
-        _move_all(
-            [(folder / name, Path(draft, "old", name)) for name in earlier]
-            + [(new / name, folder / name) for name in [record.name, *checksums]]
-        )
+def _publish(new: Path, old: Path, folder: Path, product: str) -> None:
+    files = sorted(path for path in new.rglob("*") if path.is_file())
+    checksums = {path.relative_to(new).as_posix(): _checksum(path) for path in files}
+    record = _record(new, product)
+    record.write_text(json.dumps(checksums, indent=1), encoding="utf-8")
+    for path in [*files, record]:
+        with path.open("r+b") as written:
+            os.fsync(written.fileno())
+    check_folder(folder, product, checksums)
+
+    earlier = _own_files(folder, product) + [record.name] * _record(folder, product).exists()
+    # Every earlier file leaves before any new one arrives, so the two are never mixed.
+    _move_all(
+        [(folder / name, old / name) for name in earlier]
+        + [(new / name, folder / name) for name in [record.name, *checksums]]
+    )
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -1,6 +1,7 @@
 """Figures in which single artists are named."""
 
 from collections.abc import Hashable, Iterable
+from itertools import chain, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -33,18 +34,19 @@ def degree_map(graph: CreditGraph, *, named: Iterable[Hashable] = ()) -> Figure:
     ]
     counts, *_ = np.histogram2d(*degrees, bins=edges)
 
-    figure, axes = panel(3.2, title="Credits received and given", right=0.85)
+    figure, axes = panel(3.2, title="Artists by their credits", right=0.85)
     mesh = axes.pcolormesh(
         *map(COUNTS, edges),
         np.ma.masked_equal(counts.T, 0),
         norm=LogNorm(0.5, max(counts.max(), 10)),
         cmap=sns.light_palette("#17405c", as_cmap=True),
     )
-    for axis, edge in zip((axes.xaxis, axes.yaxis), edges, strict=True):
-        axis.set_view_interval(COUNTS(edge[0]), COUNTS(edge[-1]) + 0.15, ignore=True)
-        COUNTS.mark(axis)
+    across, up = ((COUNTS(edge[0]), COUNTS(edge[-1]) + 0.2) for edge in edges)
+    axes.set(xlim=across, ylim=up)
+    COUNTS.mark(axes.xaxis)
+    COUNTS.mark(axes.yaxis)
     corner = COUNTS(min(degree.max() for degree in degrees))
-    axes.plot([0, corner], [0, corner], ":", color=MUTED, linewidth=1, scalex=False, scaley=False)
+    axes.plot([0, corner], [0, corner], ":", color=MUTED, linewidth=1)
     axes.set(xlabel="in-degree: artists who credit them", ylabel="out-degree: artists they credit")
     bar = figure.colorbar(mesh, axes.inset_axes((1.03, 0.2, 0.03, 0.6)), format="{x:,.0f}")
     bar.minorticks_off()
@@ -78,7 +80,9 @@ def citation_map(artists: pd.DataFrame, *, shown: int = 150, named: int = 6) -> 
     genres = main_genres(artists["super_genres"].iloc[rows])
 
     figure, axes = panel(
-        3.2, title="Cited or collaborative?", bottom=0.55 + legend_inches(genres.nunique(False))
+        3.2,
+        title="Citations against collaborators",
+        bottom=0.55 + legend_inches(genres.nunique(False)),
     )
     points = COUNTS(counts.loc[rows])
     axes.scatter(*points.T, s=16, color=[*map(colour_of, genres)], alpha=0.8, linewidth=0)
@@ -86,9 +90,9 @@ def citation_map(artists: pd.DataFrame, *, shown: int = 150, named: int = 6) -> 
     axes.set(xlabel="collaborators: mutual credits", ylabel="citations: credits not returned")
     COUNTS.mark(axes.xaxis)
     COUNTS.mark(axes.yaxis)
-    first = pd.unique(np.ravel([*zip(*(top[:named] for top in leaders), strict=False)]))
-    first = first if len(first) else rows[:named]
-    name_points(axes, COUNTS(counts.loc[first]), artists["name"].iloc[first])
+    by_rank = zip_longest(*(top[:named] for top in leaders))
+    first = [row for row in dict.fromkeys(chain(*by_rank)) if row is not None]
+    name_points(axes, COUNTS(counts.loc[first]), artists["name"].iloc[first], avoid=points)
     genre_legend(axes, genres)
     return figure
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from ..errors import NotAvailable
 from ..groups import members
 from ..study.pairwise import MIN_SIZE
-from .labels import LogScale, measure_name, shortened
+from .labels import LogScale, measure_name, round_ticks, sized_labels, tick_label
 from .style import COLOURS, INK, colour_of, panel, row_panel, styled
 
 # A violin drawn from these costs the same for any number of artists, and no outlier squashes it.
@@ -41,7 +41,7 @@ def violins(values: pd.Series, groups: pd.Series, *, log: bool = False) -> Figur
         scale = LogScale.fitting(np.concatenate(list(samples.values())))
         rows = scale(rows)
 
-    labels = [f"{shortened(group, 16)} ({len(samples[group]):,})" for group in order]
+    labels = sized_labels({group: len(samples[group]) for group in order})
     figure, axes = row_panel(labels, title=measure_name(values.name or "", capital=True))
     for position, (group, row) in enumerate(zip(order, rows, strict=True)):
         if np.ptp(row) > 0:
@@ -56,7 +56,8 @@ def violins(values: pd.Series, groups: pd.Series, *, log: bool = False) -> Figur
     if log:
         scale.mark(axes.xaxis)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(5))
+        axes.xaxis.set_major_locator(round_ticks())
+        axes.xaxis.set_major_formatter(lambda value, _: tick_label(value))
     axes.set_xlabel(measure_name(values.name or "value") + " (log scale)" * log)
     return figure
 
@@ -70,8 +71,8 @@ def distances(pairs: pd.Series) -> Figure:
     edges = np.r_[pairs.index, pairs.index[-1] + 1] - 0.5
     axes.stairs(pairs / pairs.sum(), edges, fill=True, color=COLOURS["leaders"])
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_locator(round_ticks())
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.set(xlabel="credits in the shortest chain", ylabel="share of connected pairs")
     axes.grid(axis="y")
     return figure

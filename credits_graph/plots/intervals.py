@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from ..errors import NotAvailable
 from ..study import Comparison, GenreMatrix, RewiringNull
-from .labels import shortened, titled
+from .grids import compared_groups
+from .labels import round_ticks, shortened, sized_labels, titled
 from .style import FAINT, FONT_POINTS, INK, MUTED, colour_of, row_panel, styled
 
 VERDICT_INCHES = 0.85
@@ -24,13 +25,11 @@ def forest(comparison: Comparison, *, against: Hashable | None = None, measure: 
     strip is the region of practical equivalence.
     """
     if against is None:
-        estimated = comparison.pairs.dropna(subset="effect")
-        compared = comparison.groups.index.isin([*estimated["a"], *estimated["b"]])
-        if not compared.any():
-            raise NotAvailable("No pair of groups could be compared.")
-        against = comparison.groups.index[compared][0]
-    pairs = comparison.against(against).set_index("a").sort_values("effect", ascending=False)
-    figure, axes = _rows(pairs, titled(measure, f"each against {shortened(against, 16)}"))
+        against = compared_groups(comparison)[0]
+    pairs = comparison.against(against).set_index("a").dropna(subset="effect")
+    figure, axes = _rows(
+        pairs, pairs["n_a"], titled(measure, f"each against {shortened(against, 16)}")
+    )
     colours = [*map(colour_of, pairs.index)]
     positions = np.arange(len(pairs))
     axes.axvspan(-comparison.rope, comparison.rope, color=FAINT, linewidth=0)
@@ -47,7 +46,7 @@ def rewiring(null: RewiringNull) -> Figure:
     table = null.table.dropna(subset="observed").sort_values("observed", ascending=False)
     if table.empty:
         raise NotAvailable("No group has an artist who both gives and receives credits.")
-    figure, axes = _rows(table, "Reciprocity: observed and rewired")
+    figure, axes = _rows(table, table["n"], "Reciprocity: observed and rewired")
     axes.hlines(range(len(table)), table["low"], table["high"], color=INK, linewidth=2.5)
     _against_chance(axes, table["observed"], table["expected"])
     axes.set_xlabel("mean reciprocity")
@@ -62,8 +61,7 @@ def inside_shares(matrix: GenreMatrix) -> Figure:
     )
     if shares.empty:
         raise NotAvailable("No two artists with a genre credit each other.")
-    totals = shares["inside"] + shares["outside"]
-    labels = [f"{shortened(group, 16)} ({total:,.0f})" for group, total in totals.items()]
+    labels = sized_labels(shares["inside"] + shares["outside"])
     figure, axes = row_panel(labels, title="Collaborations inside the genre", right=0.3)
     _against_chance(axes, shares["inside_share"], shares["chance_share"])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
@@ -71,16 +69,15 @@ def inside_shares(matrix: GenreMatrix) -> Figure:
     return figure
 
 
-def _rows(table: pd.DataFrame, title: str) -> tuple[Figure, Axes]:
+def _rows(table: pd.DataFrame, sizes: pd.Series, title: str) -> tuple[Figure, Axes]:
     """A row for each of the table's groups, with its verdict in the right margin."""
-    labels = [shortened(group, 16) for group in table.index]
-    figure, axes = row_panel(labels, title=title, right=VERDICT_INCHES)
+    figure, axes = row_panel(sized_labels(sizes), title=title, right=VERDICT_INCHES)
     margin = axes.get_yaxis_transform()
     for row, verdict in enumerate(table["verdict"]):
         axes.text(
             1.03, row, verdict, transform=margin, va="center", color=MUTED, size=FONT_POINTS - 1
         )
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(round_ticks())
     return figure, axes
 
 

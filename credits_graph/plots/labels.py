@@ -1,16 +1,19 @@
 """Words and numbers on figures: measure names, logarithmic axes, and names beside points."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
-from .style import FONT_POINTS
+from .style import FONT_POINTS, INK
 
 MEASURE_NAMES = {
     "in_degree": "in-degree",
@@ -23,6 +26,13 @@ MEASURE_NAMES = {
 # As in the thesis, with closeness added: these span orders of magnitude.
 LOG_MEASURES = {"in_degree", "pagerank", "closeness"}
 NAME_POINTS = FONT_POINTS - 1
+MAX_HIDDEN_POINTS = 3
+ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
+# Offsets of a name from its point, the most preferred first.
+PLACES = [
+    *((align, (x, y)) for y in (0, 8, -8) for align, x in (("left", 5), ("right", -5))),
+    *(("center", (0, y)) for y in (9, -9)),
+]
 MAX_TICKS = 6
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -42,10 +52,19 @@ def shortened(name: object, limit: int = 24) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def sized_labels(sizes: Mapping[Hashable, float] | pd.Series) -> list[str]:
+    return [f"{shortened(group, 16)} ({size:,.0f})" for group, size in sizes.items()]
+
+
+def round_ticks() -> MaxNLocator:
+    return MaxNLocator(5, steps=[1, 2, 5, 10])
+
+
 def tick_label(value: float) -> str:
     if value == 0 or 1e-3 <= abs(value) < 1e6:
-        return f"{value:,.6g}"
-    mantissa, exponent = f"{value:.0e}".split("e")
+        return f"{value:z,.6g}".replace("-", "−")
+    mantissa, exponent = f"{value:.2e}".split("e")
+    mantissa = f"{float(mantissa):g}"
     power = "10" + str(int(exponent)).translate(SUPERSCRIPTS)
     return power if mantissa == "1" else f"{mantissa}×{power}"
 
@@ -77,40 +96,56 @@ class LogScale:
             values = values[(self(values) >= low) & (self(values) <= high)]
             if len(values) >= 3:
                 break
-        values = values[:: len(values) // (MAX_TICKS + 1) + 1]
+        if len(values) < 2:
+            values = round_ticks().tick_values(*(10 ** np.array([low, high]) - self.shift))
+            values = values[(values > 0) & (values + self.shift >= 10**low)]
+            values = values[self(values) <= high]
+        room = (
+            MAX_TICKS if max(map(len, map(tick_label, values)), default=0) < 6 else MAX_TICKS // 2
+        )
+        values = values[:: len(values) // (room + 1) + 1]
         axis.set_ticks(self(values), [tick_label(value) for value in values])
 
 
-def name_points(axes: Axes, points: ArrayLike, names: Iterable[object]) -> None:
-    """Write each name beside its point, earlier names first, omitting any that finds no room."""
+def name_points(
+    axes: Axes, points: ArrayLike, names: Iterable[object], *, avoid: ArrayLike = ()
+) -> None:
+    """Ring and name each point, earlier names first, omitting any that finds no room.
+
+    A name goes where it hides the fewest of the points in `avoid`.
+    """
+    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
     to_points = 72 / axes.figure.dpi
     frame = Bbox(axes.bbox.get_points() * to_points).padded(8)
     spots = np.asarray(points, float).reshape(-1, 2)
     centres = axes.transData.transform(spots) * to_points
     taken = [Bbox([centre - 2.5, centre + 2.5]) for centre in centres]
+    others = axes.transData.transform(np.reshape(avoid, (-1, 2))) * to_points
     for spot, centre, name in zip(spots, centres, map(shortened, names), strict=True):
         size = np.array([_width_in_ems(name), 1.15]) * NAME_POINTS
-        for align, offset in _places():
-            corner = centre + offset - size * [{"left": 0, "center": 0.5, "right": 1}[align], 0.5]
+        free = []
+        for align, offset in PLACES:
+            corner = centre + offset - size * [ALIGNMENTS[align], 0.5]
             box = Bbox([corner, corner + size])
             if frame.count_contains(box.get_points()) == 2 and not box.count_overlaps(taken):
-                taken.append(box)
-                axes.annotate(
-                    name,
-                    tuple(spot),
-                    offset,
-                    textcoords="offset points",
-                    ha=align,
-                    va="center",
-                    fontsize=NAME_POINTS,
-                    bbox={"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.4},
-                )
-                break
-
-
-def _places() -> list[tuple[str, tuple[float, float]]]:
-    beside = [(align, (x, y)) for y in (0, 8, -8) for align, x in (("left", 5), ("right", -5))]
-    return [*beside, ("center", (0, 9)), ("center", (0, -9))]  # type: ignore[list-item]
+                free.append((box.padded(2).count_contains(others), align, offset, box))
+        hidden, align, offset, box = min(
+            free, key=itemgetter(0), default=(np.inf, "", (0, 0), frame)
+        )
+        if hidden > MAX_HIDDEN_POINTS:
+            continue
+        taken.append(box)
+        axes.plot(*spot, "o", markersize=6, fillstyle="none", color=INK, markeredgewidth=0.7)
+        axes.annotate(
+            name,
+            tuple(spot),
+            offset,
+            textcoords="offset points",
+            ha=align,
+            va="center",
+            fontsize=NAME_POINTS,
+            bbox={"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.4},
+        )
 
 
 def _width_in_ems(name: str) -> float:

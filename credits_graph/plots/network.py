@@ -15,9 +15,9 @@ from .style import FAINT, MUTED, MUTUAL, ONE_WAY, colour_of, panel, styled
 
 WIDTH_INCHES = 7
 RELATIONS = {
-    "collaborator": ("credited both ways", MUTUAL),
-    "cited_by": ("only credits them", ONE_WAY),
-    "cites": ("only credited by them", MUTED),
+    "collaborator": ("collaborator", MUTUAL),
+    "cited_by": ("only cites {}", ONE_WAY),
+    "cites": ("only cited by {}", MUTED),
 }
 
 
@@ -78,7 +78,10 @@ def neighbourhood(graph: CreditGraph, artist: Hashable, *, limit: int = 48) -> F
     colours = [*map(colour_of, artists["genre"])]
     axes.scatter(*spots.T, s=sizes, color=colours, edgecolor="white", zorder=3)
 
-    keys = {label: Line2D([], [], color=colour) for label, colour in relations.values()}
+    name = shortened(artists["name"][centre], 16)
+    keys = {
+        label.format(name): Line2D([], [], color=colour) for label, colour in relations.values()
+    }
     axes.legend(keys.values(), keys, loc="lower center", bbox_to_anchor=(0.5, 0.99), ncols=3)
     genre_legend(axes, artists["genre"])
     return figure

@@ -1,7 +1,9 @@
 """The look that all figures share. It applies only while one of them is being made."""
 
+import threading
 import zlib
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, wraps
 from io import BytesIO
 from typing import Any, ParamSpec
@@ -52,6 +54,8 @@ CHARACTER_INCHES = 0.068
 ROW_INCHES = 0.215
 CJK_FONTS = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Malgun Gothic", "AppleGothic"]
 
+_settings_lock = threading.RLock()
+
 
 class NotebookFigure(Figure):
     """A figure that Jupyter shows although pyplot, with its global state, never sees it."""
@@ -70,10 +74,17 @@ def colour_of(group: Hashable | None) -> str:
     return COLOURS.get(name) or OTHER_COLOURS[zlib.crc32(name.encode()) % len(OTHER_COLOURS)]
 
 
+@contextmanager
+def temporarily(settings: dict[Any, Any]) -> Iterator[None]:
+    """matplotlib's settings are global, so two threads must take turns to change them."""
+    with _settings_lock, matplotlib.rc_context(settings):
+        yield
+
+
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     @wraps(draw)
     def draw_in_style(*arguments: Arguments.args, **options: Arguments.kwargs) -> Figure:
-        with matplotlib.rc_context(_settings()):
+        with temporarily(_settings()):
             return draw(*arguments, **options)
 
     return draw_in_style

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
+from ..errors import NotAvailable
 from ..study import SgcNull, Sweep
-from .labels import LOG_MEASURES, LogScale, measure_name, shortened, tick_label
+from ..study.pairwise import MIN_SIZE as COMPARABLE_SIZE
+from ..study.transitions import MIN_SIZE
+from .labels import LOG_MEASURES, LogScale, measure_name, round_ticks, shortened, tick_label
 from .style import FAINT, MUTED, colour_of, panel, styled
 
 NORMALISED = {"in_degree": " ÷ N", "harmonic": " ÷ N", "lin": " ÷ N", "pagerank": " × N"}
@@ -23,11 +26,15 @@ def sweep_curves(
     """Each group's mean by threshold. Dashed lines mark lasting changes of leader.
 
     `groups` are drawn in colour, with a band of 0.67 standard deviations and their mean in the
-    unfiltered graph as a dot; the rest are grey. The default is `leading_groups`.
+    unfiltered graph as a dot; the rest are grey. The default is `leading_groups`. A line
+    ends where its group is too small to lead.
     """
     coloured = list(leading_groups(sweep, measure) if groups is None else groups)
     figure, axes = _sweep_panel(title or measure_name(measure, capital=True), sweep.by)
     table = _of(sweep.table, measure)
+    table.loc[table["n"] < MIN_SIZE, ["mean", "low", "high"]] = np.nan
+    if table["mean"].isna().all():
+        raise NotAvailable(f"No group keeps {MIN_SIZE} artists at any threshold.")
     unfiltered = _of(sweep.unfiltered, measure).set_index("group")["mean"].reindex(coloured)
     place = _curves(axes, table, measure, coloured, also=unfiltered)
 
@@ -36,7 +43,7 @@ def sweep_curves(
     axes.scatter(
         [gutter] * len(coloured), place(unfiltered), s=16, color=[*map(colour_of, coloured)]
     )
-    ticks = [t for t in MaxNLocator(4).tick_values(start, end) if start <= t <= end]
+    ticks = [t for t in round_ticks().tick_values(start, end) if start <= t <= end]
     axes.set_xticks([gutter, *ticks], ["all", *map(tick_label, ticks)])
     for threshold in _of(sweep.transitions, measure)["threshold"]:
         axes.axvline(threshold, color=MUTED, linestyle="--", linewidth=0.9)
@@ -48,7 +55,7 @@ def model_curves(null: SgcNull, measure: str) -> Figure:
     """The same sweep of the SGC model: each class's mean, in a band that spans the samples."""
     figure, axes = _sweep_panel(f"SGC model ({null.samples} synthetic samples)", "popularity")
     _curves(axes, _of(null.table, measure), measure, ["leaders", "celebrities", "masses"])
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(round_ticks())
     for threshold in _of(null.agreement, measure)["model_threshold"].dropna():
         axes.axvline(threshold, color=MUTED, linestyle="--", linewidth=0.9)
     return figure
@@ -73,9 +80,12 @@ def sweep_sizes(sweep: Sweep, *, groups: Iterable[Hashable] | None = None) -> Fi
 
 
 def leading_groups(sweep: Sweep, measure: str) -> list[Hashable]:
-    """The groups that gain or lose the lead, then those of highest mean before any filtering."""
+    """The groups that gain or lose the lead, then the sizeable ones of highest unfiltered mean."""
     changes = _of(sweep.transitions, measure)[["before", "after"]].to_numpy().ravel()
-    ranked = _of(sweep.unfiltered, measure).sort_values("mean", ascending=False)
+    unfiltered = _of(sweep.unfiltered, measure)
+    ranked = unfiltered.assign(large=unfiltered["n"] >= COMPARABLE_SIZE).sort_values(
+        ["large", "mean"], ascending=False
+    )
     leading = list(dict.fromkeys([*changes, *ranked["group"]]))
     return leading[: min(max(3, len(set(changes))), MAX_HIGHLIGHTED)]
 
@@ -119,7 +129,7 @@ def _curves(
     if logarithmic:
         scale.mark(axes.yaxis)
     else:
-        axes.yaxis.set_major_locator(MaxNLocator(5))
+        axes.yaxis.set_major_locator(round_ticks())
     name = measure_name(measure).removesuffix(" centrality") + NORMALISED.get(measure, "")
     axes.set_ylabel(f"mean {name}" + " (log scale)" * logarithmic)
     return place

@@ -57,6 +57,13 @@ class Columns:
 
 
 @dataclass(frozen=True)
+class Text:
+    """Paragraphs that stand together in one of the `Columns`."""
+
+    paragraphs: list[str]
+
+
+@dataclass(frozen=True)
 class Fold:
     """Blocks that open on a click, under a line that sums them up."""
 
@@ -66,7 +73,7 @@ class Fold:
     open: bool = False
 
 
-Block = str | Absent | Plot | Table | ArtistTable | Columns | Fold
+Block = str | Text | Absent | Plot | Table | ArtistTable | Columns | Fold
 Parts = Iterator[Block | Finding]
 
 

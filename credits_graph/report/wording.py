@@ -1,10 +1,13 @@
 """Numbers and lists as a reader would write them."""
 
+import math
 from collections.abc import Iterable
 from numbers import Real
 
 import numpy as np
 import pandas as pd
+
+PROPER_NAMES = {"african", "asian", "caribbean", "latin"}
 
 
 def numeral(value: object) -> str:
@@ -17,7 +20,7 @@ def numeral(value: object) -> str:
     if number.is_integer() or abs(number) >= 100:
         text = f"{number:,.0f}"
     else:
-        text = f"{number:#.3g}" if abs(number) >= 1e-3 else f"{number:.2e}".replace("e-0", "e-")
+        text = f"{number:.{2 - math.floor(math.log10(abs(number)))}f}"
     return text.replace("-", "−")
 
 
@@ -39,6 +42,11 @@ def counted(count: float, noun: str, plural: str = "") -> str:
 def listed(items: Iterable[object]) -> str:
     *others, last = map(str, items)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def genre_name(genre: object) -> str:
+    """As it is written in a sentence."""
+    return capitalised(genre) if genre in PROPER_NAMES else str(genre)
 
 
 def capitalised(text: object) -> str:

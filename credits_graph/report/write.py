@@ -1,7 +1,7 @@
 """From a graph to a report folder."""
 
 import os
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 from ..centrality.methods import Method
@@ -10,6 +10,7 @@ from ..export.folder import replacing_files
 from ..graph import CreditGraph
 from . import files, page
 from .analysis import Analysis, log
+from .blocks import Section
 from .sections import SECTIONS, section
 
 DEFAULT_TITLE = "Who credits whom"
@@ -46,7 +47,7 @@ def write_report(
 
 
 def write_analysis(analysis: Analysis, folder: str | os.PathLike[str], title: str) -> None:
-    sections = [section(name, analysis) for name in SECTIONS]
+    sections = _sections(analysis)
     log.info("Drawing the figures")
     figures = page.drawn(sections, synthetic=analysis.graph.summary.synthetic)
     html = page.render(
@@ -59,3 +60,13 @@ def write_analysis(analysis: Analysis, folder: str | os.PathLike[str], title: st
             if isinstance(svg, str):
                 (draft / files.FIGURES / f"{name}.svg").write_text(svg, encoding="utf-8")
         (draft / files.PAGE).write_text(html, encoding="utf-8")
+
+
+def _sections(analysis: Analysis) -> list[Section]:
+    made = {"source": section("source", analysis)}
+    # Communities and the Bayesian fits each keep only one core busy, so they run side by side.
+    with ThreadPoolExecutor(1) as beside:
+        communities = beside.submit(section, "communities", analysis)
+        made["comparisons"] = section("comparisons", analysis)
+        made["communities"] = communities.result()
+    return [made.get(name) or section(name, analysis) for name in SECTIONS]

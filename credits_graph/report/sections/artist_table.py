@@ -9,7 +9,7 @@ from ..analysis import Analysis
 from ..blocks import ArtistTable, Parts
 from ..wording import counted, numeral, sentences
 
-MAX_ROWS = 10_000
+MAX_ROWS = 20_000
 HEADERS = {
     "in_degree": "In-degree",
     "out_degree": "Out-degree",
@@ -59,7 +59,7 @@ def _prominent(artists: pd.DataFrame) -> np.ndarray:
 
 
 def _short(value: float) -> float | None:
-    """Few digits, which keep the page small."""
+    """Only the digits that are shown, which keeps the page small."""
     if np.isnan(value):
         return None
-    return round(value) if value >= 1000 or value == round(value) else float(f"{value:.4g}")
+    return round(value) if value >= 100 or value == round(value) else float(f"{value:.3g}")

@@ -1,7 +1,9 @@
 """Each centrality by genre: the thesis's figure 6.1."""
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Hashable
 from functools import partial
+from typing import NamedTuple
 
 from ... import plots
 from ...centrality.scores import CENTRALITIES
@@ -10,8 +12,8 @@ from ...study import Comparison
 from ...study.pairwise import MIN_SIZE
 from .. import thesis
 from ..analysis import Analysis
-from ..blocks import Columns, Finding, Parts, Plot
-from ..wording import capitalised, listed, sentences
+from ..blocks import Block, Columns, Finding, Parts, Plot, Text
+from ..wording import capitalised, genre_name, listed, sentences
 
 MEANINGS = {
     "in_degree": "How many artists credit this one.",
@@ -32,63 +34,74 @@ MAJORITY = len(CENTRALITIES) // 2 + 1
 
 def by_genre(analysis: Analysis) -> Parts:
     analysis.require_genres()
-    exact = "exact" if analysis.scores.attrs["exact"] else "estimated where they rest on distances"
-    yield f"Five ways to say that an artist is central, all {exact}. {HOW_TO_READ}"
     artists = analysis.labelled
-    yield Columns(
+    accuracy = "exact" if analysis.scores.attrs["exact"] else "estimated if they rest on distances"
+    guide = Text(
         [
-            Plot(
-                f"genres_{measure}",
-                partial(
-                    plots.violins,
-                    artists[measure],
-                    artists["super_genres"],
-                    log=measure in plots.LOG_MEASURES,
-                ),
-                meaning,
-            )
-            for measure, meaning in MEANINGS.items()
+            f"There are five measures of how central an artist is. Values are {accuracy}.",
+            HOW_TO_READ,
         ]
     )
+    figures: list[Block] = []
+    for measure, meaning in MEANINGS.items():
+        log = measure in plots.LOG_MEASURES
+        draw = partial(plots.violins, artists[measure], artists["super_genres"], log=log)
+        figures.append(Plot(f"genres_{measure}", draw, meaning))
+    yield Columns([guide, *figures])
+
     compared = analysis.comparisons.comparisons
     if found := {measure: compared[measure] for measure in CENTRALITIES if measure in compared}:
         yield most_central(found)
 
 
+class Lead(NamedTuple):
+    """Who has the highest average in one measure, and whom the verdicts put clearly below them."""
+
+    measure: str
+    genre: Hashable
+    runner_up: Hashable
+    over_all: bool
+    over_some: bool
+
+    @classmethod
+    def of(cls, measure: str, comparison: Comparison) -> "Lead":
+        leader, *rivals = comparison.groups.index[comparison.groups["n"] >= MIN_SIZE]
+        wins = comparison.matrix().loc[leader, rivals] == "higher"
+        return cls(measure, leader, rivals[0], wins.all(), wins.any())
+
+
 def most_central(comparisons: dict[str, Comparison]) -> Finding:
     """Some genre always has the highest average, so the verdicts decide what may be claimed."""
-    led, clear, ahead_of_some = defaultdict(list), defaultdict(list), defaultdict(list)
-    for measure, comparison in comparisons.items():
-        leader, *rivals = comparison.groups.query("n >= @MIN_SIZE").index
-        wins = comparison.matrix().loc[leader, rivals] == "higher"
-        for record, true in (led, True), (clear, wins.all()), (ahead_of_some, wins.any()):
-            record[leader] += [measure_name(measure)] * bool(true)
-    leaders = sorted(led, key=lambda genre: -len(led[genre]))
-    first = leaders[0]
-
-    if len(clear[first]) >= MAJORITY:
-        headline = f"{capitalised(first)} is the most central genre"
-    elif len(ahead_of_some[first]) >= MAJORITY:
-        headline = f"{capitalised(first)} is among the most central genres"
-    elif any(ahead_of_some.values()):
-        headline = "Which genre is the most central depends on the measure"
+    leads = [Lead.of(measure, comparison) for measure, comparison in comparisons.items()]
+    leaders = [genre for genre, _ in Counter(lead.genre for lead in leads).most_common()]
+    held = [lead for lead in leads if lead.genre == leaders[0]]
+    if sum(lead.over_all for lead in held) >= MAJORITY:
+        headline = f"{capitalised(leaders[0])} is the most central genre"
+    elif sum(lead.over_some for lead in held) >= MAJORITY:
+        headline = f"{capitalised(leaders[0])} is among the most central genres"
     else:
-        headline = "No genre stands out as the most central"
+        headline = "No one genre stands out as the most central"
 
-    def in_measures(names: list[str]) -> str:
-        return "all five measures" if len(names) == len(CENTRALITIES) else listed(names)
-
-    averages = [f"{genre} in {in_measures(led[genre])}" for genre in leaders]
-    clear_leads = [f"{genre} in {in_measures(clear[genre])}" for genre in leaders if clear[genre]]
-    if clear_leads == averages:
-        certainty = "It is clearly ahead of every other genre there."
-    elif clear_leads:
-        certainty = f"Clearly ahead of every other genre: {'; '.join(clear_leads)}."
+    first, *others = (_measures([lead for lead in leads if lead.genre == g]) for g in leaders)
+    name = genre_name(leaders[0])
+    averages = [f"{name} has the highest average in {first}"]
+    averages += [f"{genre_name(g)} in {led}" for g, led in zip(leaders[1:], others, strict=True)]
+    (second, times), *_ = Counter(lead.runner_up for lead in leads).most_common()
+    if clear := [lead for lead in held if lead.over_all]:
+        where = "each measure that it leads" if clear == held else _measures(clear)
+        certainty = f"{capitalised(name)} is clearly ahead of all the others in {where}."
     else:
-        certainty = "In no measure is one genre clearly ahead of all the others."
+        certainty = f"In no measure is {name} clearly ahead of all the others."
     detail = sentences(
-        f"Among genres of {MIN_SIZE} artists or more, the highest average belongs to "
-        f"{'; to '.join(averages)}.",
-        certainty if len(leaders) == 1 or clear_leads != averages else "Each lead is clear.",
+        f"Of the genres with {MIN_SIZE} artists or more, {'; '.join(averages)}.",
+        certainty,
+        f"{capitalised(second)} is second in {'every one' if times == len(leads) else times}."
+        * (len(leaders) == 1 and times >= MAJORITY),
     )
     return Finding(headline, detail, thesis.CENTRALITY)
+
+
+def _measures(leads: list[Lead]) -> str:
+    if len(leads) == len(CENTRALITIES):
+        return "all five measures"
+    return listed(measure_name(lead.measure) for lead in leads)

@@ -9,7 +9,7 @@ from ...study import Comparison
 from ...study.pairwise import MIN_SIZE, ROPE
 from ..analysis import Analysis
 from ..blocks import Absent, Columns, Fold, Parts, Plot
-from ..wording import capitalised, counted, listed, sentences
+from ..wording import counted, genre_name, listed, sentences
 
 MODELS = {
     "student-t": "a Student-t model",
@@ -65,9 +65,12 @@ def _method(comparison: Comparison) -> str:
         f"{counted(count, 'pair')} by {MODELS.get(model, model)}"
         for model, count in pairs["model"].value_counts().drop("none", errors="ignore").items()
     ]
-    withheld = pairs["reason"].ne("").sum()
+    scale = " on a log scale" * comparison.scale.startswith("log")
+    small = comparison.groups.index[comparison.groups["n"] < MIN_SIZE]
+    withheld = (pairs["reason"].ne("") & ~pairs["a"].isin(small) & ~pairs["b"].isin(small)).sum()
     return sentences(
-        capitalised(f"compared as {comparison.scale}: {listed(used)}.") if used else "",
+        f"Compared{scale}: {listed(used)}." if used else "",
+        f"Too small to judge: {listed(map(genre_name, small))}." if len(small) else "",
         f"The verdict is withheld for {counted(withheld, 'pair')}, and comparisons.csv says why."
         * bool(withheld),
     )

@@ -8,14 +8,14 @@ import pandas as pd
 from ... import plots
 from ..analysis import Analysis
 from ..blocks import Columns, Parts, Plot, Table
-from ..wording import listed
 
 RECORDS = {
     "in_degree": "most credited",
-    "out_degree": "credits the most",
+    "out_degree": "gives most credits",
     "mutual": "most collaborators",
     "popularity": "most popular",
-    "pagerank": "highest PageRank",
+    "harmonic": "highest harmonic centrality",
+    "eigenvector": "highest eigenvector centrality",
 }
 
 
@@ -34,7 +34,7 @@ def heat_map(analysis: Analysis) -> Parts:
     )
     table = {
         "Artist": named["name"],
-        "Marked as": [listed(held) for held in records.values()],
+        "Marked as": ["; ".join(held) for held in records.values()],
         "Received": named["in_degree"],
         "Given": named["out_degree"],
     }

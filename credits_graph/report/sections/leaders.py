@@ -8,7 +8,7 @@ from ... import plots
 from ...plots.labels import measure_name
 from .. import thesis
 from ..analysis import Analysis
-from ..blocks import Block, Columns, Finding, Parts, Plot, Table
+from ..blocks import Block, Columns, Finding, Parts, Plot, Table, Text
 from ..wording import counted, index, numeral, sentences
 
 SHOWN = 10
@@ -38,28 +38,28 @@ def cited_or_collaborative(analysis: Analysis) -> Parts:
     analysis.require_direction()
     artists = analysis.artists
     citations, collaborators = artists["in_degree"] - artists["mutual"], artists["mutual"]
-    yield sentences(
+    paragraphs = [
         "A credit that is returned counts here as a collaboration, and one that is not as a "
-        "citation.",
+        "citation. Two artists can be credited equally often for quite different reasons: one is "
+        "covered, performed or sampled by others, while the other records with them.",
+        "In the figure, the cited lie towards the top and the collaborative towards the right.",
         "In a sample, a credit often goes unreturned only because the other artist's own songs "
         "are missing, so a much-cited artist may simply be a frequent guest."
         * analysis.looks_sampled,
-    )
+    ]
     caption = "The leading artists on either count. Each takes the colour of one of their genres."
-    yield Columns([Plot("citation", partial(plots.citation_map, artists), caption)])
+    yield Columns(
+        [Text(paragraphs), Plot("citation", partial(plots.citation_map, artists), caption)]
+    )
 
     cited, collaborative = _top(artists, citations), _top(artists, collaborators)
     rankings = {
         "Most cited": (cited, citations),
         "Most collaborative": (collaborative, collaborators),
     }
-    yield Columns(
-        [
-            _table(caption, top, _credit_columns(top), ranking)
-            for caption, (top, ranking) in rankings.items()
-            if len(top)
-        ]
-    )
+    for caption, (top, ranking) in rankings.items():
+        if len(top):
+            yield _table(caption, top, _credit_columns(top), ranking)
     if len(cited) and len(collaborative):
         yield _finding(cited, collaborative, citations, collaborators)
 
@@ -94,8 +94,10 @@ def _finding(
 
 def _credit_columns(top: pd.DataFrame) -> dict[str, pd.Series]:
     return {
-        "Cited by": top["in_degree"] - top["mutual"],
+        "Citations": top["in_degree"] - top["mutual"],
         "Mutual": top["mutual"],
+        "Received": top["in_degree"],
+        "Given": top["out_degree"],
         "Reciprocity": top["reciprocity"].map(index),
     }
 

@@ -10,38 +10,37 @@ from ...structure.reciprocity import graph_reciprocity
 from ...study.pairwise import MIN_SIZE
 from .. import thesis
 from ..analysis import Analysis
-from ..blocks import Columns, Finding, Parts, Plot, Table
-from ..wording import capitalised, counted, index, listed, numeral, percent, sentences
+from ..blocks import Columns, Finding, Parts, Plot, Table, Text
+from ..wording import capitalised, counted, genre_name, index, listed, numeral, percent, sentences
 
 VERDICTS = {
-    "higher": "above chance",
-    "lower": "below chance",
-    "explained": "as chance would have it",
-    "undecided": "undecided",
+    "higher": "more than those counts explain",
+    "lower": "less than those counts explain",
+    "explained": "within the range of chance",
+    "undecided": "too uncertain to call",
 }
 
 
 def by_genre(analysis: Analysis) -> Parts:
     analysis.require_direction()
     values = analysis.artists["reciprocity"]
-    yield (
+    paragraphs = [
         "An artist's reciprocity is 1 if they credit exactly those who credit them, and near 0 if "
         "the two groups have nobody in common. High values suggest collaboration; low values "
-        "suggest citation, as when a composer is performed or a song is sampled. The index for "
-        f"the network as a whole is {index(graph_reciprocity(analysis.graph))}."
-    )
-    yield (
-        "Reciprocity is undefined for an artist who gives no credit or receives none. That leaves "
-        f"out {numeral(values.isna().sum())} of the {counted(len(values), 'artist')} here."
-    )
+        "suggest citation, as when a composer is performed or a song is sampled.",
+        "It is undefined for an artist who gives no credit or receives none. That leaves out "
+        f"{numeral(values.isna().sum())} of the {counted(len(values), 'artist')} here.",
+        f"The index for the network as a whole is {index(graph_reciprocity(analysis.graph))}.",
+    ]
     yield _finding(analysis)
-
-    analysis.require_genres()
     artists = analysis.labelled
     if not artists["reciprocity"].count():
+        yield from paragraphs
+        analysis.require_genres()
         raise NotAvailable("No artist with a genre both gives and receives credits.")
     draw = partial(plots.violins, artists["reciprocity"], artists["super_genres"])
-    yield Columns([Plot("genres_reciprocity", draw), _table(quartiles(analysis))])
+    yield Columns([Text(paragraphs), Plot("genres_reciprocity", draw)])
+    yield _table(quartiles(analysis))
 
 
 def quartiles(analysis: Analysis) -> pd.DataFrame:
@@ -71,15 +70,16 @@ def quartiles(analysis: Analysis) -> pd.DataFrame:
 def _table(table: pd.DataFrame) -> Table:
     published = thesis.MEDIAN_RECIPROCITY | {table.index[-1]: thesis.OVERALL_RECIPROCITY}
     columns = {
-        "Genre": table.index,
+        "Genre": [*((genre,) for genre in table.index[:-1]), table.index[-1]],
+        "Median": table["median"].map(index),
+        "Thesis's median": table.index.map(published).astype(float).map(index),
+        "Q1": table["q1"].map(index),
+        "Q3": table["q3"].map(index),
+        "Q3 − Q1": (table["q3"] - table["q1"]).map(index),
         "Artists": table["n"],
         "Left out": table["undefined"],
-        "Q1": table["q1"].map(index),
-        "Median": table["median"].map(index),
-        "Q3": table["q3"].map(index),
-        "Thesis": table.index.map(published).astype(float).map(index),
     }
-    note = "Q1 to Q3 is the middle half of the artists. The last column is the thesis's median."
+    note = "Q1 to Q3 is the middle half of the artists."
     return Table("Reciprocity by genre", pd.DataFrame(columns), note)
 
 
@@ -94,12 +94,12 @@ def _finding(analysis: Analysis) -> Finding:
     if len(analysis.labelled) and (
         comparison := analysis.comparisons.comparisons.get("reciprocity")
     ):
-        means = comparison.groups.query("n >= @MIN_SIZE")["mean"]
+        means = comparison.groups.loc[comparison.groups["n"] >= MIN_SIZE, "mean"]
         top, bottom = means.index[[0, -1]]
         if comparison.matrix().loc[top, bottom] == "higher":
             detail.append(
-                f"On average it is highest in {top} ({index(means[top])}), clearly above the "
-                f"lowest, {bottom} ({index(means[bottom])})."
+                f"On average it is highest in {genre_name(top)} ({index(means[top])}), clearly "
+                f"above the lowest, {genre_name(bottom)} ({index(means[bottom])})."
             )
         else:
             detail.append("The genre with the highest average is not clearly above the lowest.")
@@ -114,25 +114,25 @@ def against_chance(analysis: Analysis) -> Parts:
     analysis.require_direction()
     null = analysis.rewiring
     overall = null.overall
-    yield (
-        "Artists with many credits return some by accident. To see how many, the credits were "
-        f"shuffled {null.samples} times, with every artist giving and receiving as many as before. "
-        f"The real network has {counted(overall['mutual_pairs'], 'mutual pair')}, and a shuffled "
+    paragraphs = [
+        "Artists with many credits return some by accident. To see how many, the network was "
+        f"rewired at random {null.samples} times, with every artist giving and receiving as many "
+        "credits as before.",
+        f"The real network has {counted(overall['mutual_pairs'], 'mutual pair')}, and a rewired "
         f"one {numeral(overall['expected_pairs'])} on average. Mean reciprocity is "
-        f"{index(overall['observed'])} against {index(overall['expected'])}: "
-        f"{VERDICTS[overall['verdict']]}."
-    )
+        f"{index(overall['observed'])} against {index(overall['expected'])}, which is "
+        f"{VERDICTS[overall['verdict']]}.",
+    ]
     tested = null.table[null.table["n"] > 0]
     if tested.empty:
+        yield from paragraphs
         return
-    genres_by_verdict = tested.groupby("verdict").groups
-    yield sentences(
-        *(
-            f"{capitalised(VERDICTS[verdict])}: "
-            f"{'every genre' if len(genres) == len(null.table) else listed(genres)}."
-            for verdict in VERDICTS
-            if len(genres := genres_by_verdict.get(verdict, []))
-        )
-    )
-    caption = "The dot is the real mean; the black mark spans 95% of the shuffled networks."
-    yield Columns([Plot("rewiring", partial(plots.rewiring, null), caption)])
+    for verdict, phrase in VERDICTS.items():
+        genres = tested.index[tested["verdict"] == verdict]
+        if len(genres):
+            named = (
+                "every genre" if len(genres) == len(null.table) else listed(map(genre_name, genres))
+            )
+            paragraphs.append(f"It is {phrase} in {named}.")
+    caption = "The dot is the real mean, and the black bar spans 95% of the rewired networks."
+    yield Columns([Text(paragraphs), Plot("rewiring", partial(plots.rewiring, null), caption)])

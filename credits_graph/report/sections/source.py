@@ -6,6 +6,7 @@ from ..analysis import Analysis
 from ..blocks import Columns, Fold, Parts, Table
 from ..wording import counted, listed, numeral, percent, sentences
 
+GOOD_COVERAGE = 0.8
 MAX_SOURCES_NAMED = 3
 MAX_SKIPPED_SHOWN = 50
 
@@ -19,10 +20,12 @@ def what_was_read(analysis: Analysis) -> Parts:
         else "The input links artists without saying who credits whom, so each link counts as a "
         "credit both ways.",
         *summary.notes,
-        "Spotify lists a classical work's composer first, so where the first artist owns the song "
-        "a composer credits the performers: the reverse of the thesis's data."
-        * (summary.owner in ("first", "mixed")),
     )
+    if summary.owner in ("first", "mixed"):
+        yield (
+            "Spotify lists a classical work's composer first. So where a song belongs to its first "
+            "artist, a composer credits the performers, which is the reverse of the thesis's data."
+        )
 
     uncredited = analysis.artists[["in_degree", "out_degree"]].eq(0).all(axis=1).sum()
     coverage = {
@@ -76,12 +79,15 @@ def totals(analysis: Analysis) -> dict[str, str]:
 
 def caveats(analysis: Analysis) -> list[str]:
     summary, accuracy = analysis.graph.summary, analysis.scores.attrs
+    coverage = len(analysis.labelled) / max(analysis.graph.n_artists, 1)
     applies = {
         "This data is synthetic. Its artists and credits are invented, so the findings say "
         "nothing about real music.": summary.synthetic,
-        "Few credits are returned, as is usual in a sample of playlists, charts or chosen "
-        "artists, where most discographies are missing. The findings describe this sample, and "
-        "cannot be set against the thesis's full crawl like for like.": analysis.looks_sampled,
+        "This looks like a sample, such as playlists, charts or chosen artists. A sample lacks "
+        "most discographies, so it is far less reciprocal than a full crawl like the thesis's, and "
+        "the two do not compare like for like.": analysis.looks_sampled,
+        f"Findings on genres rest on the {percent(coverage)} of artists who have one, and who may "
+        "not be typical.": 0 < coverage < GOOD_COVERAGE,
         "The input is undirected, so citation cannot be told from collaboration.": (
             not analysis.graph.directed
         ),

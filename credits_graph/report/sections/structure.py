@@ -7,8 +7,8 @@ import pandas as pd
 
 from ... import plots
 from ..analysis import Analysis
-from ..blocks import Columns, Parts, Plot, Table
-from ..wording import counted, index, numeral, percent, sentences
+from ..blocks import Columns, Parts, Plot, Table, Text
+from ..wording import counted, index, numeral, percent
 
 SHOWN = 12
 
@@ -47,12 +47,15 @@ def distances(analysis: Analysis) -> Parts:
     pairs, n = analysis.distances, analysis.graph.n_artists
     exact = pairs.attrs["exact"]
     within = pairs.cumsum() / pairs.sum()
-    yield sentences(
+    paragraphs = [
         "The distance from one artist to another is the number of credits in the shortest chain "
-        "that leads from the first to the second. Such a chain exists for "
-        f"{percent(min(pairs.sum() / (n * (n - 1)), 1))} of ordered pairs. Among those the mean "
-        f"distance is {np.average(pairs.index, weights=pairs):.1f}, and at least nine in ten are "
-        f"within {counted(within.ge(0.9).idxmax(), 'step')}.",
-        f"The greatest is {numeral(pairs.index[-1])}." if exact else "These are estimates.",
-    )
-    yield Columns([Plot("distances", partial(plots.distances, pairs))])
+        "that leads from the first to the second.",
+        "Such a chain exists for "
+        f"{percent(min(pairs.sum() / (n * (n - 1)), 1))} of all pairs, taken in each direction. "
+        f"Among those the mean distance is {np.average(pairs.index, weights=pairs):.1f}, and at "
+        f"least nine in ten are within {counted(within.ge(0.9).idxmax(), 'step')}.",
+        f"The greatest distance is {numeral(pairs.index[-1])}."
+        if exact
+        else "These are estimates.",
+    ]
+    yield Columns([Text(paragraphs), Plot("distances", partial(plots.distances, pairs))])

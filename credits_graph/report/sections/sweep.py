@@ -7,10 +7,11 @@ import pandas as pd
 from ... import plots
 from ...plots.labels import measure_name
 from ...study import SgcNull, Sweep
+from ...study.transitions import MIN_SIZE
 from .. import thesis
 from ..analysis import Analysis
 from ..blocks import Columns, Finding, Fold, Parts, Plot
-from ..wording import counted, listed, numeral, sentences
+from ..wording import counted, genre_name, listed, numeral, sentences
 
 # The eigenvector comes first, as the measure in which the change of leader was discovered.
 ORDER = ["eigenvector", "in_degree", "harmonic", "pagerank", "lin", "closeness"]
@@ -25,7 +26,7 @@ def beside_the_model(analysis: Analysis) -> Parts:
         "artists below it are removed and every measure is computed afresh. A genre that owes its "
         "place to many little-known artists falls as they go. Only the "
         f"{counted(analysis.artists['popularity'].count(), 'artist')} of known popularity take "
-        "part; “all” marks the whole network."
+        "part. In the figures, “all” marks the whole network, and N is the number of artists kept."
     )
     yield (
         "Beside the data stands the Social Group Centrality (SGC) model, an invented network in "
@@ -35,7 +36,7 @@ def beside_the_model(analysis: Analysis) -> Parts:
     estimated = (~sweep.sizes["exact"]).sum()
     caption = sentences(
         "Lines are genre averages, in a band of 0.67 standard deviations; other genres are grey. "
-        "A dashed line marks a lasting change of leader.",
+        f"A line ends below {MIN_SIZE} artists. Dashes mark a lasting change of leader.",
         f"Distances are estimated at {counted(estimated, 'threshold')}." * bool(estimated),
     )
     agreement = model.agreement.set_index("measure")
@@ -63,30 +64,34 @@ def beside_the_model(analysis: Analysis) -> Parts:
 
 
 def finding(sweep: Sweep, model: SgcNull) -> Finding:
-    changes, agreement = sweep.transitions, model.agreement
-    judged = agreement[agreement["verdict"] != "undecided"]
+    # Mean closeness follows the count of tiny components, so it makes no headline.
+    changes = sweep.transitions[sweep.transitions["measure"] != "closeness"]
+    judged = model.agreement[model.agreement["verdict"] != "undecided"]
     if len(changes):
         by_pair = sorted(changes.groupby(["before", "after"]), key=lambda pair: -len(pair[1]))
         (before, after), commonest = by_pair[0]
         headline = (
-            f"Without the less popular artists, {after} overtakes {before} in "
-            f"{commonest['measure'].nunique()} of {len(agreement)} measures"
+            f"Without the less popular artists, {genre_name(after)} overtakes "
+            f"{genre_name(before)} in {counted(commonest['measure'].nunique(), 'measure')}"
         )
         detail = [_change(before, after, rows) for (before, after), rows in by_pair]
     elif len(judged):
         headline = "Removing the less popular artists brings no clear change of leader"
-        detail = ["In no measure does one genre clearly and lastingly overtake the leading one."]
+        detail = ["No genre clearly and lastingly overtakes the most central one."]
     else:
         headline = "Too few artists remain to tell whether popularity changes the leading genre"
-        detail = ["The genres dwindle before the point at which the SGC model changes leader."]
+        detail = ["Two genres must stay large enough to compare as the less popular are removed."]
+    if len(changes) < len(sweep.transitions):
+        detail.append("The lead does change in closeness, which favours artists whom few reach.")
 
     # Agreement that nothing happens is no support for the model, so only its own changes count.
     predicted = judged.dropna(subset="model_threshold")
     if len(predicted):
         matched = predicted.loc[predicted["verdict"] == "agree", "measure"].map(measure_name)
         detail.append(
-            "The data matches the SGC model's change of leader in "
-            + (f"{listed(matched)}." if len(matched) else "no measure.")
+            "The Social Group Centrality model, which changes leader near "
+            f"{predicted['model_threshold'].median():.0f}, matches the data in "
+            f"{listed(matched) if len(matched) else 'no measure'}."
         )
     return Finding(headline, sentences(*detail), thesis.SWEEP)
 
@@ -96,4 +101,7 @@ def _change(before: str, after: str, rows: pd.DataFrame) -> str:
         f"{numeral(row.threshold)} in {measure_name(row.measure)}"
         for row in rows.sort_values("threshold").itertuples()
     ]
-    return f"The lead passes from {before} to {after} at popularity {listed(places)}."
+    return (
+        f"The lead passes from {genre_name(before)} to {genre_name(after)} at popularity "
+        f"{listed(places)}."
+    )

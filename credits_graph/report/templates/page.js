@@ -19,8 +19,8 @@ function element(parent, tag, properties) {
 
 function numeral(value) {
   if (value === null) return "–";
-  if (value !== 0 && Math.abs(value) < 0.001) return value.toExponential(2);
-  return value.toLocaleString("en", { maximumSignificantDigits: Math.abs(value) < 1000 ? 3 : 12 });
+  const digits = { minimumSignificantDigits: 3, maximumSignificantDigits: 3 };
+  return value.toLocaleString("en", Number.isInteger(value) ? {} : digits);
 }
 
 function sortBy(column) {
