@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from .compiled import kernel
 from .errors import InputError
@@ -89,7 +88,7 @@ class Adjacency:
     @cached_property
     def components(self) -> Ints:
         """A label for each node's component, with directions ignored."""
-        return csgraph.connected_components(self.to_scipy(), connection="weak")[1]
+        return _components(*self.unsigned)
 
     def symmetrised(self) -> "Adjacency":
         """Every arc both ways."""
@@ -149,3 +148,24 @@ def _induced(indptr: Ints, indices: Ints, keep: Flags) -> tuple[Ints, Ints]:
                 n_arcs += new_indices[n_arcs] >= 0
             new_indptr[renumbered[node] + 1] = n_arcs
     return new_indptr, new_indices[:n_arcs].copy()
+
+
+@kernel
+def _components(indptr: Unsigned, indices: Unsigned) -> Ints:
+    """Union-find. scipy's search holds the GIL, and would be the slowest step of a sweep."""
+    parent = np.arange(len(indptr) - 1).astype(np.uint32)
+    for node in range(len(parent)):
+        for other in indices[indptr[node] : indptr[node + 1]]:
+            own = np.uint32(node)
+            # Rem's method: climb from the later parent, and splice it under the earlier one.
+            while parent[own] != parent[other]:
+                if parent[own] < parent[other]:
+                    own, other = other, own
+                parent[own], own = parent[other], parent[own]
+
+    labels = np.empty(len(parent), np.int32)
+    n_labels = 0
+    for node in range(len(parent)):
+        labels[node] = n_labels if parent[node] == node else labels[parent[node]]
+        n_labels += parent[node] == node
+    return labels

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components
 
 import credits_graph as cg
 from credits_graph.groups import members
@@ -34,6 +35,14 @@ def test_a_subgraph_keeps_the_arcs_among_its_artists(arcs, kept):
         part = graph.subgraph(keep)
         assert set(part.artists.index) == kept
         assert rows(part) == [row for row in rows(graph) if set(row[:2]) <= kept]
+
+
+@pytest.mark.parametrize("n_arcs", [0, 100, 500, 700, 3000])
+def test_components_equal_scipys(n_arcs):
+    ends = np.random.default_rng(n_arcs).integers(1000, size=(2, n_arcs))
+    adjacency = cg.from_arcs(*ends, artists=range(1000)).adjacency
+    _, expected = connected_components(adjacency.to_scipy(), connection="weak")
+    assert adjacency.components.tolist() == expected.tolist()
 
 
 def test_song_counts_add_up_but_not_across_the_two_listings_of_a_link():

@@ -47,13 +47,14 @@ def _sums(indptr: Unsigned, predecessors: Unsigned, targets: Ints) -> np.ndarray
         seen[node] |= np.uint64(1) << np.uint64(bit)
         now[node] = seen[node]
     sums = np.zeros((3, len(targets)))
-    frontier, distance = list(np.unique(targets)), 0
-    while frontier:
+    frontier, distance = np.unique(targets), 0
+    while len(frontier):
         distance += 1
         found = []
         for node in frontier:
             for other in predecessors[indptr[node] : indptr[node + 1]]:
-                if new := now[node] & ~seen[other]:
+                new = now[node] & ~seen[other]
+                if new:
                     if not later[other]:
                         found.append(np.int64(other))
                     later[other] |= new
@@ -65,5 +66,5 @@ def _sums(indptr: Unsigned, predecessors: Unsigned, targets: Ints) -> np.ndarray
                 counts[bit] += (later[node] >> np.uint64(bit)) & np.uint64(1)
         for row, weight in enumerate((1.0, float(distance), 1 / distance)):
             sums[row] += weight * counts[: len(targets)]
-        frontier, now, later = found, later, now
+        frontier, now, later = np.array(found), later, now
     return sums

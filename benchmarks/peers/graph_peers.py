@@ -20,7 +20,7 @@ from ..harness import best_seconds, to_igraph
 Jobs = dict[str, Callable[[], object]]
 
 # Each peer stops where its L1 error is near ours, 1e-8.
-PAGERANK_CHANGE = 1e-9
+LAST_CHANGE = 1e-9
 ARCS_TO_TIME_ONCE = 20_000
 
 
@@ -55,7 +55,7 @@ def _networkit_jobs(graph: cg.CreditGraph) -> Jobs:
     once = ~graph.adjacency.mutual | (ends[0] < ends[1])
     undirected = nk.GraphFromCoo((ends[0][once], ends[1][once]), graph.n_artists)
     sinks = nk.centrality.SinkHandling.DistributeSinks
-    pagerank = nk.centrality.PageRank(directed, tol=PAGERANK_CHANGE, distributeSinks=sinks)
+    pagerank = nk.centrality.PageRank(directed, tol=LAST_CHANGE, distributeSinks=sinks)
     pagerank.norm = nk.centrality.Norm.L1_NORM
     return {
         "harmonic": nk.centrality.HarmonicCloseness(back).run,
@@ -69,5 +69,5 @@ def _graph_tool_seconds(python: str, graph: cg.CreditGraph, measure: str, repeat
         arcs = Path(folder, "arcs.npy")
         np.save(arcs, np.column_stack([graph.adjacency.sources, graph.adjacency.indices]))
         script = Path(__file__).with_name("time_graph_tool.py")
-        arguments = [script, arcs, graph.n_artists, measure, repeats, PAGERANK_CHANGE]
+        arguments = [script, arcs, graph.n_artists, measure, repeats, LAST_CHANGE]
         return json.loads(subprocess.check_output([python, *map(str, arguments)]))

@@ -13,6 +13,6 @@ generation.remove_parallel_edges(graph)
 jobs = {
     "harmonic": lambda: centrality.closeness(GraphView(graph, reversed=True), harmonic=True),
     "pagerank": lambda: centrality.pagerank(graph, epsilon=float(change)),
-    "eigenvector": lambda: centrality.eigenvector(graph),
+    "eigenvector": lambda: centrality.eigenvector(graph, epsilon=float(change)),
 }
 print(min(timeit.repeat(jobs[measure], number=1, repeat=int(repeats))))

@@ -23,12 +23,15 @@ WIDEST_PUSH = 1 / 8
 STEPS_PER_CHUNK = 250_000
 ROUNDS_PER_PUSH = 256
 BOOKKEEPING_BYTES = 40
+# Asking the system for its free memory would slow the many small graphs of a sweep.
+SURELY_FREE_BYTES = 2**28
 
 
 def sets_that_fit(n_nodes: int, counter_bytes: int) -> int:
     """How many `Balls` the free memory can hold. Raises if not even one."""
     needed = max(n_nodes, 1) * (2 * counter_bytes + BOOKKEEPING_BYTES)
-    free = psutil.virtual_memory().available
+    small = 16 * needed <= SURELY_FREE_BYTES
+    free = SURELY_FREE_BYTES if small else psutil.virtual_memory().available
     if needed > free:
         raise InputError(
             f"Counters of {counter_bytes:,} bytes for {n_nodes:,} artists need "

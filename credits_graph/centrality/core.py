@@ -1,6 +1,7 @@
 """The nodes that reach a graph's main strong component, and the nodes that it reaches."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,19 +25,24 @@ class Core:
     downstream: Flags
 
 
+_core_of: WeakKeyDictionary[Adjacency, Core] = WeakKeyDictionary()
+
+
 def find_core(adjacency: Adjacency) -> Core:
     """The core around the node that most two-arc paths pass through.
 
     That node all but always lies in the largest strong component, and two searches from it cost
     far less than finding every component. Any other hub would be as correct, only slower.
     """
+    if adjacency in _core_of:
+        return _core_of[adjacency]
     hub = int(np.argmax((adjacency.in_degree + 1.0) * adjacency.out_degree))
     (sources, distances, upstream), (_, _, downstream) = map_tasks(
         lambda start, rows: _breadth_first(*rows.unsigned, start),
         hub,
         [adjacency.transposed, adjacency],
     )
-    return Core(sources, distances, upstream, downstream)
+    return _core_of.setdefault(adjacency, Core(sources, distances, upstream, downstream))
 
 
 @kernel

@@ -15,6 +15,8 @@ DEFAULT_DAMPING = 0.85
 DEFAULT_TOLERANCE = 1e-8
 OVER_RELAXATION = 1.25
 SWEEPS_TO_JUDGE_RATE = 3
+# A sweep that moves this many times the largest possible total has left the solution behind.
+RUNAWAY_FACTOR = 10
 
 
 def pagerank_scores(
@@ -41,6 +43,7 @@ def pagerank_scores(
     # known total removes the slowest error. Neither is sure to converge, so each is dropped once
     # it falls behind a plain sweep, which is.
     stages = [(OVER_RELAXATION, True, damping**2), (1.0, True, damping), (1.0, False, math.inf)]
+    runaway = RUNAWAY_FACTOR * teleport.sum() / (1 - damping)
     for relaxation, rescale, slowest_rate in stages:
         # A sweep leaves a residual of at most (damping + |1 - 1 / relaxation|) times its change.
         # The error is that over 1 - damping, and scaling to sum to 1 can double it.
@@ -48,6 +51,9 @@ def pagerank_scores(
         changes: list[float] = []
         while _rate(changes) <= slowest_rate:
             change, total, dangling_total = _sweep(*system, shares, relaxation)
+            if not change <= runaway:  # Along a chain, one over-relaxed sweep can overflow.
+                shares = teleport / out_weight
+                break
             if error_per_change * change <= tolerance * total:
                 scores = np.maximum(shares * out_weight, 0)
                 return scores / scores.sum()

@@ -46,17 +46,18 @@ def store(_: Any, counters: Any, node: Any, counter: Any) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, counters: Any, node: Any) -> Any:
-    """Start loading a counter, so that the waits for memory overlap."""
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading an element of any array, so that the waits for memory overlap."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = _address(context, builder, counters, *arguments)
+        start = _element(context, builder, array, *arguments)
+        size = context.get_abi_sizeof(context.get_data_type(array.dtype))
         to_read_soon_as_data = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
-        for offset in range(0, counters.dtype.size, CACHE_LINE):
+        for offset in range(0, size, CACHE_LINE):
             line = cgutils.pointer_add(builder, start, offset, cgutils.voidptr_t)
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, *to_read_soon_as_data)
 
-    return types.void(counters, types.intp), generate
+    return types.void(array, types.intp), generate
 
 
 @intrinsic
@@ -91,10 +92,12 @@ def differing_bits(_: Any, first: Any, second: Any) -> Any:
 
 
 def _address(context: Any, builder: Any, counters: Any, array: Any, node: Any) -> Any:
-    start = context.make_array(counters)(context, builder, array).data
-    return builder.bitcast(
-        builder.gep(start, [node]), context.get_value_type(Vector(counters)).as_pointer()
-    )
+    pointer = context.get_value_type(Vector(counters)).as_pointer()
+    return builder.bitcast(_element(context, builder, counters, array, node), pointer)
+
+
+def _element(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 
 def _reduce(builder: Any, operation: str, vector: Any) -> Any:

@@ -77,4 +77,4 @@ def test_the_unreached_stay_zero_and_the_rest_follow_exact_values():
 def test_counters_that_cannot_fit_are_refused_before_allocating(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**6))
     with pytest.raises(cg.InputError, match="fewer registers"):
-        cg.geometric(cg.demo(artists=3000), method="hyperball")
+        cg.geometric(cg.demo(artists=3000), method="hyperball", registers=4096)

@@ -83,6 +83,12 @@ def test_eigenvector_of_a_long_path_is_a_sine():
     )
 
 
+@pytest.mark.parametrize("n_nodes", [30, 3000, 30_000])
+def test_pagerank_along_a_path_is_a_geometric_sum(n_nodes):
+    expected = 1 - 0.85 ** np.arange(1, n_nodes + 1)
+    assert np.abs(cg.pagerank(path(n_nodes)).to_numpy() - expected / expected.sum()).sum() < 1e-8
+
+
 @pytest.mark.parametrize("step", [1, -1])
 def test_personalised_pagerank_decays_round_a_cycle(step):
     nodes = np.arange(300)
