@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
@@ -36,7 +36,7 @@ def map_tasks(
     executor: Executor | None = None,
     label: str | None = None,
     max_threads: int | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield `function(shared, item)` for each item, in order.
 
     An executor's workers each receive `shared` once; `function` must then be importable.

@@ -147,4 +147,6 @@ def _restart_weights(graph: CreditGraph, chosen: Any) -> Floats:
     weights = pd.Series(chosen, dtype=float)
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise InputError("`personalise` needs an artist, and weights that are 0 or more.")
-    return np.bincount(graph.positions(weights.index), weights / weights.max(), graph.n_artists)
+    restarts = np.zeros(graph.n_artists)
+    np.add.at(restarts, graph.positions(weights.index), (weights / weights.max()).to_numpy())
+    return restarts
