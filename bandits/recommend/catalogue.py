@@ -15,12 +15,13 @@ from ..errors import InputError
 from . import tables
 from .links import Links
 from .names import folded
-from .ragged import Rows, Values, largest
+from .ragged import Rows, Values, largest, unit_rows
 from .tags import Tags
 from .text import PathLike
 
 WELL_CONNECTED = 5.0
 """The log of the link strength at which `connections` is 1."""
+STYLE_DIMENSIONS = 64
 DOUBT = 3
 """Reciprocity is shrunk as if each artist had this many more links, none of them returned."""
 
@@ -36,7 +37,6 @@ class Catalogue:
     labels: Tags
     genres: Tags
     links: Links
-    communities: Tags
     reciprocity: Values
     embedding: Values
 
@@ -58,8 +58,6 @@ class Catalogue:
             raise InputError("The feature column `popularity` must be from 0 to 100.")
         links = _links(artists, arcs, ids, popularity)
         prominence = _prominence(popularity, links)
-        community = tables.numbers(artists, "community")
-        placed = np.flatnonzero(~np.isnan(community))
         n_links = np.diff(links.starts).astype(np.float32)
         reciprocity = np.nan_to_num(tables.numbers(artists, "reciprocity")).clip(0, 1)
         return cls(
@@ -69,7 +67,6 @@ class Catalogue:
             labels=Tags.from_pairs(*tables.label_lists(artists, "genres"), prominence),
             genres=Tags.from_pairs(*tables.label_lists(artists, "super_genres"), prominence),
             links=links,
-            communities=Tags.from_pairs(placed, community[placed], prominence),
             reciprocity=reciprocity * n_links / (n_links + DOUBT),
             embedding=_embedding(artists),
         )
@@ -80,7 +77,6 @@ class Catalogue:
         return replace(
             self,
             links=Links.from_arcs(nobody, nobody, np.empty(0), self.popularity, directed=True),
-            communities=Tags.from_pairs(nobody, nobody, self.prominence),
             reciprocity=np.zeros_like(self.reciprocity),
             embedding=self.embedding[:, :0],
         )
@@ -89,12 +85,30 @@ class Catalogue:
         """The row of each id, or -1."""
         return np.array([self._row_of.get(artist, -1) for artist in ids], np.intp)
 
-    def in_genre(self, genre: str) -> Rows:
-        """The artists of a super-genre, the most prominent first."""
-        if genre not in self.genres.names:
-            known = ", ".join(self.genres.names) or "none"
-            raise InputError(f"No artist is in the genre {genre!r}. The catalogue has: {known}.")
-        return self.genres.members.of(self.genres.names.index(genre))
+    def named(self, rows: Rows | list[int]) -> pd.Series:
+        """The names of these rows, by id."""
+        return pd.Series(self.names.array.take(rows), self.ids.take(rows), name="name")
+
+    def genre_number(self, genre: str) -> int:
+        """A super-genre's place in `genres.names`, in whatever case it is typed."""
+        for number, name in enumerate(self.genres.names):
+            if name.casefold() == genre.strip().casefold():
+                return number
+        known = ", ".join(self.genres.names) or "none"
+        raise InputError(f"No artist is in the genre {genre!r}. The catalogue has: {known}.")
+
+    def styles(self, rows: Rows) -> Values:
+        """Unit vectors, close for artists whose genre labels go together; 0 with no label."""
+        return unit_rows(self.labels.vectors(rows) @ self._label_styles)
+
+    @cached_property
+    def _label_styles(self) -> Values:
+        """Each label's affinity with every other, shortened by a random projection."""
+        labels = self.labels.vectors(np.arange(len(self)))
+        together = labels.T @ labels
+        scale = sparse.diags_array(together.diagonal() ** -0.5)
+        axes = np.random.default_rng(0).standard_normal((labels.shape[1], STYLE_DIMENSIONS))
+        return unit_rows((scale @ together @ scale).sqrt() @ axes).astype(np.float32)
 
     @cached_property
     def _row_of(self) -> dict[str, int]:
@@ -176,6 +190,5 @@ def _links(artists: pa.Table, arcs: pa.Table, ids: pa.Array, popularity: Values)
 def _embedding(artists: pa.Table) -> Values:
     names = [name for name in artists.column_names if re.fullmatch(r"embedding_\d+", name)]
     columns = np.array([tables.numbers(artists, name) for name in names], np.float32)
-    vectors = np.nan_to_num(columns.reshape(len(names), len(artists)), copy=False).T.copy()
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-12
-    return vectors
+    vectors = np.nan_to_num(columns.reshape(len(names), len(artists)), copy=False)
+    return unit_rows(vectors.T.copy())

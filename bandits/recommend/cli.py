@@ -47,9 +47,6 @@ listening_option = click.option(
     metavar="FILE...",
     help="A table of listener, artist and plays; or HetRec's user_artists.dat and artists.dat.",
 )
-co_listening_option = click.option(
-    "--co-listening", is_flag=True, help="Also score what similar listeners of that table play."
-)
 
 
 @click.command(cls=ListsCommand)
@@ -74,7 +71,6 @@ co_listening_option = click.option(
 @click.option("--genre", metavar="NAME", help="Pick from this super-genre only.")
 @click.option("--slate", is_flag=True, help="Offer alternatives for one moment, not a sequence.")
 @listening_option
-@co_listening_option
 def recommend(
     artists: Names,
     features: Path,
@@ -86,14 +82,12 @@ def recommend(
     genre: str | None,
     slate: bool,
     listening: Paths,
-    co_listening: bool,
 ) -> None:
     """Make a playlist of artists, each with its reason.
 
     Start from favourite ARTISTS (names, ids or Spotify links) or from a streaming history.
     With --listening, the model first learns from other people.
     """
-    _require_listening(co_listening, listening)
     resumed = session if session and session.expanduser().exists() else None
     if not (artists or history or resumed):
         missing = f"There is no session {session} yet. " if session else ""
@@ -104,7 +98,7 @@ def recommend(
     )
     if listening:
         click.echo(others := api.read_listening(catalogue, *listening))
-        recommender.fit(others, co_listening=co_listening)
+        recommender.fit(others)
     if history:
         click.echo(played := api.read_history(catalogue, *history))
         recommender.add_history(played)
@@ -122,7 +116,6 @@ def recommend(
 @click.command(cls=ListsCommand)
 @features_option
 @listening_option
-@co_listening_option
 @click.option(
     "--log", type=PATH, metavar="FILE", help="Feedback: listener, artist, reward, propensity."
 )
@@ -135,7 +128,6 @@ def recommend(
 def evaluate(
     features: Path,
     listening: Paths,
-    co_listening: bool,
     log: Path | None,
     uniform: bool,
     simulate: bool,
@@ -149,7 +141,6 @@ def evaluate(
     --log        estimates from logged feedback: estimates.csv, estimates.png
     --simulate   compares with stationary LinUCB: satiation.csv, satiation.png
     """
-    _require_listening(co_listening, listening)
     if not (listening or log or simulate):
         raise click.UsageError("Give --listening, --log or --simulate.")
     from ..folder import check_folder, writing_files
@@ -164,7 +155,7 @@ def evaluate(
     with writing_files(out) as drafts:
         if listening:
             click.echo(plays := api.read_listening(catalogue, *listening))
-            replay = api.evaluate(catalogue, plays, co_listening=co_listening, seed=seed)
+            replay = api.evaluate(catalogue, plays, seed=seed)
             click.echo(replay)
             results.save_replay(replay, drafts)
         if log:
@@ -176,11 +167,6 @@ def evaluate(
             click.echo(f"Simulated listeners; intervals are 95%.\n{shown(simulated)}")
             results.save_simulation(simulated, drafts)
     click.echo(f"Wrote {', '.join(names)} in {out}")
-
-
-def _require_listening(co_listening: bool, listening: Paths) -> None:
-    if co_listening and not listening:
-        raise click.UsageError("--co-listening needs --listening.")
 
 
 def _give_feedback(recommender: "Recommender", liked: Names, disliked: Names) -> None:

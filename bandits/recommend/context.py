@@ -10,8 +10,8 @@ from .taste import Taste
 
 TRAITS = {
     "constant": 0.0,
-    "popularity": 0.1,
-    "popularity_unknown": 0.03,
+    "popularity": 0.05,
+    "popularity_unknown": 0.0,
     "fame": 0.1,
     "fame_squared": 0.0,
     "connections": 0.0,
@@ -20,20 +20,21 @@ TRAITS = {
 """Features of the artist alone, with their first weights."""
 
 MATCHES = {
-    "labels": (0.4, 1.0),
-    "labels_squared": (0.0, 0.0),
-    "genres": (0.1, 0.1),
+    "labels": (0.2, 0.2),
+    "style": (0.4, 0.4),
+    "genres": (0.05, 0.1),
     "mainstream": (0.0, 0.0),
-    "disliked_labels": (-0.3, -0.6),
-    "co_listening": (0.0, 0.0),
-    "mutual": (0.3, 0.5),
-    "guest": (0.2, 0.4),
-    "host": (0.15, 0.4),
-    "two_steps": (0.15, 0.4),
-    "embedding": (0.1, 0.3),
-    "community": (0.02, 0.1),
-    "connected": (0.0, 0.0),
-    "disliked_embedding": (-0.2, -0.4),
+    "co_listening": (0.2, 0.6),
+    "mutual": (0.15, 0.15),
+    "guest": (0.1, 0.1),
+    "host": (0.05, 0.1),
+    "two_steps": (0.05, 0.1),
+    "embedding": (0.05, 0.2),
+    "connections_gap": (-0.05, -0.1),
+    "disliked_style": (-0.3, -0.4),
+    "disliked_co_listening": (-0.1, -0.4),
+    "disliked_embedding": (-0.05, -0.1),
+    "disliked_connections_gap": (0.05, 0.0),
 }
 """Features of the pair. Each enters twice: alone, and multiplied by the artist's fame."""
 
@@ -51,8 +52,7 @@ class Pool:
         self.catalogue, self.audience, self.rows = catalogue, audience, rows
         self.labels = catalogue.labels.vectors(rows)
         self.genres = catalogue.genres.vectors(rows)
-        self.communities = catalogue.communities.vectors(rows)
-        self.embedding = catalogue.embedding[rows]
+        self.vectors = self._vectors(rows)
         self.fame = self._fame(rows)
         popularity = catalogue.popularity[rows]
         self.traits = {
@@ -68,32 +68,26 @@ class Pool:
     def contexts(self, taste: Taste) -> Values:
         """A row for each artist, with the columns of `NAMES`."""
         catalogue, liked, weights = self.catalogue, taste.liked, taste.weights
-        doubts = np.full(len(taste.disliked), 1 / (len(taste.disliked) + BENEFIT_OF_THE_DOUBT))
-        labels = self.labels @ catalogue.labels.profile(liked, weights)
         partners, closeness, relations, _ = taste.partners
         # A link of unknown direction is spread evenly over the three that it could be.
         undirected = (relations == Relation.LINKED) / 9
 
         def linked(relation: Relation) -> Values:
-            return np.sqrt(
-                self._totals(partners, closeness * ((relations == relation) + undirected))
-            )
+            shares = (relations == relation) + undirected
+            return np.sqrt(self._totals(partners, closeness * shares))
 
+        doubt = 1 / (len(taste.disliked) + BENEFIT_OF_THE_DOUBT)
+        doubts = np.full(len(taste.disliked), doubt, np.float32)
         matches = {
-            "labels": labels,
-            "labels_squared": labels**2,
+            "labels": self.labels @ catalogue.labels.profile(liked, weights),
             "genres": self.genres @ catalogue.genres.profile(liked, weights),
             "mainstream": self.fame * (self._fame(liked) @ weights),
-            "disliked_labels": self.labels @ catalogue.labels.profile(taste.disliked, doubts),
-            "co_listening": self._totals(*taste.kindred),
             "mutual": linked(Relation.MUTUAL),
             "guest": linked(Relation.GUEST),
             "host": linked(Relation.HOST),
             "two_steps": np.sqrt(self._totals(*taste.partners_of_partners)),
-            "embedding": self._nearness(liked, weights),
-            "community": self.communities @ catalogue.communities.profile(liked, weights),
-            "connected": self.traits["connections"] * (catalogue.connections[liked] @ weights),
-            "disliked_embedding": self._nearness(taste.disliked, doubts),
+            **self._likeness("", liked, weights),
+            **self._likeness("disliked_", taste.disliked, doubts),
         }
         alone = [self.traits[name] for name in TRAITS] + [matches[name] for name in MATCHES]
         columns = np.empty((len(NAMES), len(self.rows)), np.float32)
@@ -105,12 +99,25 @@ class Pool:
         """The root of the artist's share of listeners or, with none known, a guess of its size."""
         if self.audience is None:
             return self.catalogue.prominence[rows] ** 3 / 2
-        return np.sqrt(self.audience.reach[rows])
+        return np.sqrt(self.audience.reach(rows))
 
-    def _nearness(self, rows: Rows, weights: Values) -> Values:
-        """Cubing the cosines silences the chance likeness of unrelated short vectors."""
-        cosines = np.maximum(self.embedding @ self.catalogue.embedding[rows].T, 0)
-        return (cosines * cosines * cosines) @ weights.astype(np.float32)
+    def _vectors(self, rows: Rows) -> dict[str, Values]:
+        unheard = np.empty((len(rows), 0), np.float32)
+        return {
+            "style": self.catalogue.styles(rows),
+            "co_listening": self.audience.vectors(rows) if self.audience else unheard,
+            "embedding": self.catalogue.embedding[rows],
+        }
+
+    def _likeness(self, prefix: str, rows: Rows, weights: Values) -> dict[str, Values]:
+        """Weighted means, over these artists, of cosines and of the gap in how much they credit."""
+        means = {
+            name: self.vectors[name] @ (weights @ vectors)
+            for name, vectors in self._vectors(rows).items()
+        }
+        gaps = self.catalogue.connections[rows][:, None] - self.traits["connections"]
+        means["connections_gap"] = weights @ np.abs(gaps)
+        return {prefix + name: values for name, values in means.items()}
 
     def _totals(self, rows: Rows, values: Values) -> Values:
         """For each artist of the pool, the sum of the values at their row."""

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .audience import Audience
+from .audience import FACTORS, Audience
 from .catalogue import Catalogue
 from .context import Pool
-from .intervals import paired_table, shown
+from .intervals import gain_table, rate_table, shown
 from .listening import Listening
 from .model import SharedModel
 from .ragged import Rows, Values
@@ -27,24 +27,34 @@ Policy = Callable[[Catalogue, pd.DataFrame, Rows], Scorer]
 
 SESSIONS_AT_ONCE = 256
 MOST_HELD_OUT = 5_000
+MOST_CANDIDATES = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
     """The result of `evaluate`."""
 
-    table: pd.DataFrame
-    """`policy`, `hit_rate`, `low`, `high`, and the paired `gain` over `no-graph`, bounded."""
     listeners: pd.DataFrame
     """The hit rate of each held-out listener under each policy."""
     n_tuning: int
     n_candidates: int
 
-    def __str__(self) -> str:
+    @property
+    def table(self) -> pd.DataFrame:
+        """`policy`, and its mean `hit_rate` with the `low` and `high` ends of a 95% interval."""
+        return rate_table(self.listeners)
+
+    @property
+    def gains(self) -> pd.DataFrame:
+        """Paired differences: `graph` over each other policy, and `genres+graph` over its twin."""
+        pairs = [("graph", other) for other in self.listeners if other != "graph"]
+        return gain_table(self.listeners, [*pairs, ("genres+graph", "genres-only")])
+
+    def __repr__(self) -> str:
         return (
             f"Tuned on {self.n_tuning:,} listeners and tested on {len(self.listeners):,} others, "
-            f"with {self.n_candidates:,} candidates. Gains are over no-graph; intervals are 95%.\n"
-            + shown(self.table)
+            f"with {self.n_candidates:,} candidates. Intervals are 95%.\n\n"
+            f"{shown(self.table)}\n\n{shown(self.gains)}"
         )
 
 
@@ -52,7 +62,6 @@ def evaluate(
     catalogue: Catalogue,
     listening: Listening,
     *,
-    co_listening: bool = False,
     others: Mapping[str, Policy] | None = None,
     seed: int = 0,
 ) -> Evaluation:
@@ -62,8 +71,10 @@ def evaluate(
     picks, each from the artists that the tuning listeners played. A pick is a hit if the listener
     has played it, and the policy is told so after each round.
 
+    `graph` is the fitted `Recommender`, and `no-graph` is the same without all that comes from
+    credits. `genres+graph` and `genres-only` are those two without co-listening.
+
     Args:
-        co_listening: Also test both recommenders with a feature for what similar listeners play.
         others: More policies to test, by name.
     """
     is_tuning = listening.plays["listener"].isin(tuning_half(listening.listeners, seed))
@@ -77,8 +88,8 @@ def evaluate(
     sample = islice(np.random.default_rng(seed).permutation(len(tested)), MOST_HELD_OUT)
     names, sessions, hidden = zip(*(tested[place] for place in sorted(sample)), strict=True)
 
-    pool = np.sort(catalogue.rows(tuning["artist"].unique()))
-    policies = {"random": partial(_random, seed), **learnt_policies(co_listening), **(others or {})}
+    pool = np.sort(Audience.from_plays(catalogue, tuning, factors=0).ranking[:MOST_CANDIDATES])
+    policies = {"random": partial(_random, seed), **POLICIES, **(others or {})}
     rates = pd.DataFrame(
         {
             name: _hit_rates(policy(catalogue, tuning, pool), pool, sessions, hidden)
@@ -87,23 +98,11 @@ def evaluate(
         index=pd.Index(names, name="listener"),
     )
     n_tuning = tuning["listener"].nunique()
-    return Evaluation(paired_table(rates, "no-graph"), rates, n_tuning, len(pool))
+    return Evaluation(rates, n_tuning, len(pool))
 
 
 def tuning_half(listeners: pd.Index, seed: int) -> pd.Index:
     return listeners[np.random.default_rng(seed).permutation(len(listeners))[: len(listeners) // 2]]
-
-
-def learnt_policies(co_listening: bool) -> dict[str, Policy]:
-    policies: dict[str, Policy] = {
-        "most-popular": _most_popular,
-        "no-graph": partial(_recommender, graph=False, co_listening=False),
-        "graph": partial(_recommender, graph=True, co_listening=False),
-    }
-    if co_listening:
-        policies["no-graph+co-listening"] = partial(_recommender, graph=False, co_listening=True)
-        policies["graph+co-listening"] = partial(_recommender, graph=True, co_listening=True)
-    return policies
 
 
 def picks(scorer: Scorer, pool: Rows, sessions: Sequence[Session], count: int) -> Iterator[Rows]:
@@ -133,18 +132,17 @@ def _random(seed: int, catalogue: Catalogue, plays: pd.DataFrame, pool: Rows) ->
 
 
 def _most_popular(catalogue: Catalogue, plays: pd.DataFrame, pool: Rows) -> Scorer:
-    reach = Audience.from_plays(catalogue, plays, co_listening=False).reach[pool]
+    reach = Audience.from_plays(catalogue, plays, factors=0).reach(pool)
     return lambda sessions: np.broadcast_to(reach, (len(sessions), len(pool)))
 
 
 def _recommender(
-    catalogue: Catalogue, plays: pd.DataFrame, pool: Rows, *, graph: bool, co_listening: bool
+    catalogue: Catalogue, plays: pd.DataFrame, pool: Rows, *, graph: bool, factors: int
 ) -> Scorer:
     if not graph:
         catalogue = catalogue.without_graph()
     model = SharedModel()
-    train(model, catalogue, plays, co_listening)
-    audience = Audience.from_plays(catalogue, plays, co_listening)
+    audience = train(model, catalogue, plays, factors=factors)
     candidates = Pool(catalogue, audience, pool)
 
     def index(session: Session) -> Values:
@@ -152,3 +150,12 @@ def _recommender(
         return model.index(candidates.contexts(taste))
 
     return lambda sessions: np.array([index(session) for session in sessions])
+
+
+POLICIES: dict[str, Policy] = {
+    "most-popular": _most_popular,
+    "genres-only": partial(_recommender, graph=False, factors=0),
+    "genres+graph": partial(_recommender, graph=True, factors=0),
+    "no-graph": partial(_recommender, graph=False, factors=FACTORS),
+    "graph": partial(_recommender, graph=True, factors=FACTORS),
+}

@@ -18,7 +18,7 @@ import pandas as pd
 
 from ..errors import InputError
 from .catalogue import Catalogue
-from .names import match
+from .names import folded, match
 from .text import PathLike, opened
 
 LAYOUTS = [("artistName", "msPlayed"), ("master_metadata_album_artist_name", "ms_played")]
@@ -35,8 +35,8 @@ class History:
 
     artists: pd.DataFrame
     """`name` and `plays` by artist id, the most played first."""
-    namesakes: tuple[str, ...]
-    """Names that several artists of the catalogue share. They are left out of `artists`."""
+    namesakes: pd.Series
+    """By id, the artists who share a name that was played. They are left out of `artists`."""
     n_artists: int
     n_plays: int
 
@@ -46,8 +46,8 @@ class History:
             f"Matched {len(self.artists):,} of the history's {self.n_artists:,} artists, and "
             f"{plays:,} of its {self.n_plays:,} plays ({plays / self.n_plays:.0%})."
         )
-        if self.namesakes:
-            text += f" Left out, as several artists share the name: {'; '.join(self.namesakes)}."
+        if shared := "; ".join(self.namesakes[~folded(self.namesakes).duplicated()]):
+            text += f" Left out, as several artists share the name: {shared}."
         return text
 
 
@@ -66,12 +66,9 @@ def read_history(catalogue: Catalogue, *paths: PathLike) -> History:
         raise InputError("The history holds no song that was played for 30 seconds or more.")
 
     by_row: Counter[int] = Counter()
-    namesakes: Counter[str] = Counter()
+    namesakes: Counter[int] = Counter()
     for name, rows in match(catalogue, sorted(plays)).items():
-        if len(rows) == 1:
-            by_row[rows[0]] += plays[name]
-        elif rows:
-            namesakes[catalogue.names.iat[rows[0]]] += plays[name]
+        (by_row if len(rows) == 1 else namesakes).update(dict.fromkeys(rows, plays[name]))
     if not by_row:
         raise InputError(
             f"None of the history's {len(plays):,} artists could be identified among the "
@@ -79,10 +76,8 @@ def read_history(catalogue: Catalogue, *paths: PathLike) -> History:
             "this music, or start from artist names."
         )
     rows, counts = map(list, zip(*by_row.most_common(), strict=True))
-    artists = pd.DataFrame(
-        {"name": catalogue.names.iloc[rows].array, "plays": counts}, index=catalogue.ids[rows]
-    )
-    shared = tuple(name for name, _ in namesakes.most_common())
+    artists = catalogue.named(rows).to_frame().assign(plays=counts)
+    shared = catalogue.named([row for row, _ in namesakes.most_common()])
     return History(artists, shared, len(plays), plays.total())
 
 

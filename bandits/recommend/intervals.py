@@ -23,16 +23,16 @@ def ratio_interval(totals: ArrayLike, sizes: ArrayLike = 1.0) -> tuple[float, fl
     return ratio, ratio - margin, ratio + margin
 
 
-def paired_table(rates: pd.DataFrame, baseline: str) -> pd.DataFrame:
-    """From a rate per listener and policy: each policy's mean, and its gain over `baseline`."""
-    rows = [
-        (policy, *ratio_interval(rates[policy]), *ratio_interval(rates[policy] - rates[baseline]))
-        for policy in rates
-    ]
-    columns = ["policy", "hit_rate", "low", "high", "gain", "gain_low", "gain_high"]
-    return pd.DataFrame(rows, columns=columns).assign(
-        low=lambda table: table["low"].clip(lower=0), high=lambda table: table["high"].clip(upper=1)
-    )
+def rate_table(rates: pd.DataFrame) -> pd.DataFrame:
+    """From a rate for each listener and policy, each policy's mean with its bounds."""
+    rows = [(policy, *np.clip(ratio_interval(rates[policy]), 0, 1)) for policy in rates]
+    return pd.DataFrame(rows, columns=["policy", "hit_rate", "low", "high"])
+
+
+def gain_table(rates: pd.DataFrame, pairs: list[tuple[str, str]]) -> pd.DataFrame:
+    """The mean gain of each pair's first policy over its second, on the same listeners."""
+    rows = [(one, other, *ratio_interval(rates[one] - rates[other])) for one, other in pairs]
+    return pd.DataFrame(rows, columns=["policy", "over", "gain", "low", "high"])
 
 
 def shown(table: pd.DataFrame) -> str:

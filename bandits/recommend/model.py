@@ -14,7 +14,7 @@ from .ragged import Values
 
 FEATURES = [*context.NAMES, *satiation.FIRST_WEIGHTS]
 PENALTY = 4.0
-EXPLORATION = 0.1
+EXPLORATION = 0.05
 _RECIPROCITY = FEATURES.index("reciprocity")
 
 

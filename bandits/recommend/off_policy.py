@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from .catalogue import Catalogue
-from .evaluation import learnt_policies, picks, tuning_half
+from .evaluation import POLICIES, picks, tuning_half
 from .intervals import ratio_interval
 from .listening import WHO, identified
 from .names import match
@@ -91,7 +91,7 @@ def evaluate_log(
 
     sessions, logged = list(_sessions_before(tested)), tested["row"].to_numpy()
     targets = {"random": _uniform_chances(len(pool), sessions, logged)}
-    for name, policy in learnt_policies(co_listening=False).items():
+    for name, policy in POLICIES.items():
         scorer = policy(catalogue, plays.reset_index(name="plays"), pool)
         offers = zip(logged, picks(scorer, pool, sessions, 1), strict=True)
         targets[name] = np.array([row in offer for row, offer in offers], float)

@@ -6,10 +6,13 @@ import numpy as np
 
 from .context import Pool
 from .model import SharedModel
-from .ragged import Rows, Values
+from .ragged import Rows, Values, largest
 from .satiation import Satiation
 from .taste import Taste
 
+FINALISTS = 150
+"""Satiation is worked out for this many of the best, and for the best few of each genre."""
+CLEARLY = 0.01
 GENRE_DEPTH = 2
 """A genre is as promising as the mean of this many of its best artists."""
 
@@ -46,7 +49,8 @@ def choose(
     catalogue = taste.catalogue
     contexts = Pool(catalogue, taste.audience, candidates).contexts(taste)
     rested = model.index(contexts)
-    finalists = _best_of_each(catalogue.main_genre[candidates], rested, 2 * count + GENRE_DEPTH)
+    of_genres = _best_of_each(catalogue.main_genre[candidates], rested, count + GENRE_DEPTH)
+    finalists = np.union1d(of_genres, largest(rested, FINALISTS))
     rows, contexts, rested = candidates[finalists], contexts[finalists], rested[finalists]
     genres, appeal = catalogue.main_genre[rows], model.mean(contexts).clip(0, 1)
     satiation = Satiation(catalogue, rows, heard if tiring else heard[:0])
@@ -71,7 +75,7 @@ def choose(
                 tired_of=if_rested
                 if if_rested != genre and satiation.is_tired_of(if_rested)
                 else None,
-                exploring=bool(mean[at] < mean[genres[free] == genre].max()),
+                exploring=bool(mean[at] + CLEARLY < mean[genres[free] == genre].max()),
             )
         )
         free = np.delete(free, at)

@@ -62,3 +62,8 @@ def largest(values: NDArray[Any], count: int) -> Rows:
         return np.argsort(-values, kind="stable")
     contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
     return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+
+
+def unit_rows(vectors: Values) -> Values:
+    """Each row scaled to length 1. A row of zeros stays as it is."""
+    return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-12)

@@ -14,8 +14,8 @@ _WORDING = {
     Relation.HOST: "credits",
     Relation.LINKED: "shares a credit with",
 }
-FROM_CREDITS = ["mutual", "guest", "host", "two_steps", "embedding", "community"]
-FROM_GENRES = ["labels", "labels_squared", "genres"]
+FROM_CREDITS = ["mutual", "guest", "host", "two_steps", "embedding"]
+FROM_GENRES = ["labels", "style", "genres"]
 NEAR = 0.7
 """The cosine from which two embeddings are called near."""
 
@@ -64,14 +64,20 @@ def _style(row: int, taste: Taste) -> str:
         places, owners = tags.by_artist.entries(taste.liked)
         overlap = own[tags.by_artist.columns[places]] * tags.by_artist.values[places]
         if overlap.any():
-            nearest = (np.bincount(owners, overlap, len(taste.liked)) * taste.weights).argmax()
+            nearest = (
+                np.bincount(owners, overlap, len(taste.liked)) * taste.weights**0.25
+            ).argmax()
             shared = tags.by_artist.columns[places[(overlap * (owners == nearest)).argmax()]]
             return f"filed under {tags.names[shared]}, like {_names(taste, taste.liked[[nearest]])}"
     return ""
 
 
 def _audience(row: int, taste: Taste) -> str:
-    return "played by listeners with a similar taste"
+    """The liked artist with the most similar listeners."""
+    if taste.audience is None:
+        return ""
+    own, *liked = taste.audience.vectors(np.append(row, taste.liked))
+    return f"shares listeners with {_names(taste, taste.liked[[np.argmax(liked @ own)]])}"
 
 
 def _names(taste: Taste, rows: Rows) -> str:

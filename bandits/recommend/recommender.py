@@ -17,7 +17,6 @@ from .listening import Listening
 from .model import EXPLORATION, FEATURES, SharedModel
 from .names import resolve
 from .picking import choose
-from .ragged import Rows
 from .reasons import explain
 from .training import train
 
@@ -50,21 +49,15 @@ class Recommender:
         """What the shared model has learnt so far, by feature."""
         return pd.Series(self.model.weights, index=FEATURES, name="weight", copy=True)
 
-    def fit(self, listening: Listening, *, co_listening: bool = False) -> "Recommender":
-        """Learn the model's weights, and each artist's audience, from other people's listening.
-
-        `co_listening` also scores what similar listeners play. It is far more accurate, but the
-        recommender, saved or not, then holds each of those listeners' list of artists.
-        """
-        train(self.model, self.catalogue, listening.plays, co_listening)
-        self.audience = Audience.from_plays(self.catalogue, listening.plays, co_listening)
+    def fit(self, listening: Listening) -> "Recommender":
+        """Learn from other people's listening: the weights, and which artists share an audience."""
+        self.audience = train(self.model, self.catalogue, listening.plays)
         return self
 
     def find(self, *artists: str, listener: str = ME) -> pd.Series:
         """The names of these artists, by id. Of namesakes, the one last offered is meant."""
         offered = self.catalogue.rows(self.latest(listener=listener))
-        rows = resolve(self.catalogue, artists, prefer=offered)
-        return pd.Series(self.catalogue.names.array.take(rows), self.catalogue.ids.take(rows))
+        return self.catalogue.named(resolve(self.catalogue, artists, prefer=offered))
 
     def latest(self, *, listener: str = ME) -> list[str]:
         """The ids in the listener's last playlist or slate."""
@@ -72,15 +65,19 @@ class Recommender:
 
     def like(self, *artists: str, listener: str = ME) -> None:
         """Name some favourites to start from."""
-        for artist in self._ids(resolve(self.catalogue, artists)):
+        for artist in self.find(*artists, listener=listener).index:
             self._listener(listener).hold(artist, 1.0)
 
     def add_history(self, history: History, *, listener: str = ME) -> None:
-        """Start from the artists of a streaming history. Opinions given earlier stand."""
+        """Start from the artists of a streaming history. Opinions given earlier stand.
+
+        Namesakes are neither liked nor recommended, since the listener knows one of them.
+        """
         state, plays = self._listener(listener), history.artists["plays"]
         for artist, weight in ((plays / plays.max()) ** 0.75).round(3).items():
             if not state.opinions.get(artist):
                 state.hold(artist, weight)
+        state.opinions = dict.fromkeys(history.namesakes.index, 0.0) | state.opinions
 
     def playlist(
         self, length: int = 10, *, genre: str | None = None, listener: str = ME
@@ -128,7 +125,7 @@ class Recommender:
         }
         arrays = {"weights": ridge.theta[0], "root": ridge.root[0]}
         if audience:
-            arrays |= {"shares": audience.shares, "pairs": audience.pairs}
+            arrays |= {"shares": audience.shares, "factors": audience.factors}
         write_archive(path, kind="recommender", version=FORMAT, header=header, arrays=arrays)
 
     @classmethod
@@ -142,7 +139,7 @@ class Recommender:
             self.model.ridge.theta[0] = checks.numbers("weights", arrays["weights"], ndim=1)
             self.model.ridge.root[0] = checks.numbers("root", arrays["root"], ndim=2)
             if artists := header["audience"]:
-                self.audience = Audience(catalogue, artists, arrays["shares"], arrays["pairs"])
+                self.audience = Audience(catalogue, artists, arrays["shares"], arrays["factors"])
         return self
 
     def __repr__(self) -> str:
@@ -150,7 +147,7 @@ class Recommender:
 
     def _offer(self, count: int, genre: str | None, listener: str, in_turn: bool) -> pd.DataFrame:
         catalogue = self.catalogue
-        within = None if genre is None else catalogue.in_genre(genre)
+        within = None if genre is None else catalogue.genre_number(genre)
         state = self._listener(listener)
         taste, seen = state.taste(catalogue, self.audience)
         heard = catalogue.rows(state.heard)
@@ -164,22 +161,18 @@ class Recommender:
             in_turn=in_turn,
         )
         rows = np.array([pick.row for pick in picks], np.intp)
-        artists = self._ids(rows)
-        state.offer(artists, np.array([pick.context for pick in picks]))
+        names = catalogue.named(rows)
+        state.offer(names.index.tolist(), np.array([pick.context for pick in picks]))
         genres = [*catalogue.genres.names, None]
+        chosen = catalogue.main_genre[rows] if within is None else [within] * len(rows)
         columns = {
-            "name": catalogue.names.array.take(rows),
-            "genre": pd.array(
-                [genre or genres[main] for main in catalogue.main_genre[rows]], "str"
-            ),
+            "name": names.array,
+            "genre": pd.array([genres[number] for number in chosen], "str"),
             "score": [pick.expected for pick in picks],
             "bonus": [pick.bonus for pick in picks],
             "reason": [explain(pick, taste, self.model.weights) for pick in picks],
         }
-        return pd.DataFrame(columns, index=pd.Index(artists, name="id"))
+        return pd.DataFrame(columns, index=names.index)
 
     def _listener(self, name: str) -> Listener:
         return self.listeners.setdefault(str(name), Listener())
-
-    def _ids(self, rows: Rows | list[int]) -> list[str]:
-        return [self.catalogue.ids[row] for row in rows]

@@ -10,12 +10,10 @@ from .evaluation import Evaluation
 
 
 def save_replay(replay: Evaluation, folder: Path) -> None:
-    rates = replay.table[["policy", "hit_rate", "low", "high"]]
-    rates.to_csv(folder / "results.csv", index=False)
-    gains = replay.table[["policy", "gain", "gain_low", "gain_high"]]
-    gains.to_csv(folder / "gains.csv", index=False)
+    replay.table.to_csv(folder / "results.csv", index=False)
+    replay.gains.to_csv(folder / "gains.csv", index=False)
     label = f"Hit rate on {len(replay.listeners):,} held-out listeners"
-    _draw(rates, "hit_rate", label, folder / "results.png")
+    _draw(replay.table, "hit_rate", label, folder / "results.png")
 
 
 def save_estimates(estimates: pd.DataFrame, folder: Path) -> None:

@@ -10,21 +10,21 @@ import numpy as np
 from ..planning.memory_matrix import memory_matrix
 from ..planning.switch_states import advance_states, column
 from .catalogue import Catalogue
-from .ragged import Rows, Values
+from .ragged import Rows, Values, unit_rows
 
 STREAK, REST = 3, 3
 """How many plays in a row, and rounds of rest, are told apart. More rest makes a genre fresh."""
-MEMORY, GAMMA = 4, -1.0
+MEMORY, GAMMA = 8, -1.0
 REMEMBERED = max(STREAK, REST + 1, MEMORY)
 
 FIRST_WEIGHTS = {
-    "genre_played_3": -0.3,
-    "genre_played_2": -0.2,
-    "genre_played_1": -0.1,
-    "genre_rested_1": -0.05,
+    "genre_played_3": -0.15,
+    "genre_played_2": -0.1,
+    "genre_played_1": -0.05,
+    "genre_rested_1": 0.0,
     "genre_rested_2": 0.0,
     "genre_rested_3": 0.0,
-    "style_worn": -0.3,
+    "style_worn": -0.7,
 }
 
 
@@ -70,6 +70,6 @@ class Satiation:
 
 
 def _styles(catalogue: Catalogue, rows: Rows) -> Values:
-    """Unit vectors, half of super-genres and half of the embedding; 0 if neither is known."""
-    styles = np.hstack([catalogue.genres.vectors(rows).toarray(), catalogue.embedding[rows]])
-    return styles / (np.linalg.norm(styles, axis=1, keepdims=True) + 1e-12)
+    """Unit vectors of fine genres, super-genres and the embedding; 0 if none is known."""
+    genres = catalogue.genres.vectors(rows).toarray()
+    return unit_rows(np.hstack([2 * catalogue.styles(rows), genres, catalogue.embedding[rows]]))

@@ -11,8 +11,8 @@ from ..errors import InputError
 from ..planning.memory_matrix import memory_matrix
 from ..planning.switch_states import next_state
 from .catalogue import Catalogue
-from .intervals import paired_table
-from .ragged import Rows, Values
+from .intervals import gain_table, rate_table
+from .ragged import Rows, Values, unit_rows
 from .recommender import Recommender
 
 Tiring = Literal["last-switch", "memory", "never"]
@@ -59,10 +59,15 @@ class InventedListener:
                 state = next_state(state, genres[earlier] == genres[row])
             return SHARE_LEFT.get(max(state, min(SHARE_LEFT)), 1.0)
         if tiring == "memory":
-            styles = self.catalogue.genres.vectors(np.array([*past[-MEMORY:], row])).toarray()
-            if styles[-1].any():
-                return styles[-1] @ memory_matrix(styles[:-1], GAMMA) @ styles[-1]
+            styles = self._styles(np.array([*past[-MEMORY:], row]))
+            return styles[-1] @ memory_matrix(styles[:-1], GAMMA) @ styles[-1]
         return 1.0
+
+    def _styles(self, rows: Rows) -> Values:
+        """Unit vectors of super-genres, leaning to the main one. No genre is a genre of its own."""
+        genres = self.catalogue.genres.vectors(rows).toarray()
+        main = np.eye(genres.shape[1] + 1)[self.catalogue.main_genre[rows]]
+        return unit_rows(main + np.pad(genres, [(0, 0), (0, 1)]))
 
 
 def simulate_satiation(
@@ -70,7 +75,8 @@ def simulate_satiation(
 ) -> pd.DataFrame:
     """Compare the recommender with itself as a stationary LinUCB, on invented listeners.
 
-    There is a pair of rows for each way of `tiring`, with the columns of `Evaluation.table`.
+    There is a pair of rows for each way of `tiring`, with the columns of `Evaluation.table`
+    and the paired `gain` over the stationary policy, from `gain_low` to `gain_high`.
     The shared model first learns from half as many other listeners, and each listener who is
     counted starts from that model. Both policies meet the same listeners and the same luck.
     """
@@ -80,17 +86,21 @@ def simulate_satiation(
     luck = rng.random((len(people), PLAYLISTS, LENGTH))
     tables = {}
     for tiring in get_args(Tiring):
-        rates = {}
+        rates = pd.DataFrame()
         for policy, aware in {"stationary-linucb": False, "satiation-aware": True}.items():
             recommender = Recommender(catalogue, satiation=aware)
             for person, draws in zip(people[listeners:], luck[listeners:], strict=True):
                 _listen(recommender, person, tiring, draws)
             trained = recommender.model
-            rates[policy] = np.empty(listeners)
-            for place in range(listeners):
+            shares = []
+            for person, draws in zip(people[:listeners], luck[:listeners], strict=True):
                 recommender.model = trained.copy()
-                rates[policy][place] = _listen(recommender, people[place], tiring, luck[place])
-        tables[tiring] = paired_table(pd.DataFrame(rates), "stationary-linucb")
+                shares.append(_listen(recommender, person, tiring, draws))
+            rates[policy] = shares
+        gains = gain_table(rates, [(policy, "stationary-linucb") for policy in rates])
+        tables[tiring] = rate_table(rates).assign(
+            gain=gains["gain"], gain_low=gains["low"], gain_high=gains["high"]
+        )
     return pd.concat(tables, names=["tiring"]).reset_index("tiring").reset_index(drop=True)
 
 

@@ -1,4 +1,4 @@
-"""Things that artists can have in common: genre labels, super-genres, communities, listeners."""
+"""Things that artists can have in common: genre labels, or super-genres."""
 
 from dataclasses import dataclass
 from typing import Any

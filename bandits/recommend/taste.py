@@ -57,36 +57,33 @@ class Taste:
         best = largest(closeness, GO_BETWEENS)
         return catalogue.links.spread(partners[best], closeness[best], PARTNERS)
 
-    @cached_property
-    def kindred(self) -> tuple[Rows, Values]:
-        if self.audience is None:
-            return np.empty(0, np.intp), np.empty(0)
-        return self.audience.kindred(self.liked, self.weights)
-
-    def candidates(self, seen: Rows, at_least: int, within: Rows | None = None) -> Rows:
+    def candidates(self, seen: Rows, at_least: int, genre: int | None = None) -> Rows:
         """The unseen artists worth scoring, ascending: the near by any route, and the best known.
 
-        `within` lists the only artists that may be chosen, the most prominent first.
+        With a `genre`, only artists of that super-genre are returned.
         """
         catalogue = self.catalogue
         count = max(CANDIDATES_PER_SOURCE, at_least)
-        routes = [self.partners[:2], self.partners_of_partners, self.kindred]
-        for tags in (catalogue.labels, catalogue.genres, catalogue.communities):
+        routes = [self.partners[:2], self.partners_of_partners]
+        for tags in (catalogue.labels, catalogue.genres):
             distinct, shares = _totals(*tags.by_artist.spread(self.liked, self.weights))
             best = largest(shares, TAGS)
             depth = (4 * count + len(seen)) // max(len(best), 4)
             routes.append(tags.members.spread(distinct[best], shares[best], depth))
 
-        ranking = catalogue.ranking if within is None else within
+        ranking = catalogue.ranking if genre is None else catalogue.genres.members.of(genre)
         found = [ranking[: count + len(seen)]]
         if self.audience is not None:
             found.append(self.audience.ranking[: count + len(seen)])
+            found.append(self.audience.kindred(self.liked, self.weights, count + len(seen)))
         for route in routes:
             rows, closeness = _totals(*route)
             merit = np.sqrt(closeness) * catalogue.prominence[rows] * ~np.isin(rows, seen)
             found.append(rows[largest(merit, count)])
         rows = np.setdiff1d(np.concatenate(found), seen)
-        return rows if within is None else rows[np.isin(rows, within)]
+        return (
+            rows if genre is None else rows[catalogue.genres.vectors(rows)[:, [genre]].tocoo().row]
+        )
 
 
 def _totals(rows: Rows, values: Values) -> tuple[Rows, Values]:

@@ -14,7 +14,7 @@ def plain_column(cells: pd.Series) -> pa.Array:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         cells = cells.astype(object)
     if cells.dtype == object:
-        cells = cells.map(_joined).convert_dtypes(convert_integer=False)
+        cells = cells.map(_joined).convert_dtypes()
     if pd.api.types.is_numeric_dtype(cells):
         return pa.array(cells)
     return pa.chunked_array(pa.array(cells.astype("str"), pa.large_string())).combine_chunks()
