@@ -14,7 +14,7 @@ class ImportSummary:
     files: list[dict[str, Any]] = field(default_factory=list)
     """One entry per input: `name`, `kind` and `rows`."""
     counts: dict[str, int] = field(default_factory=dict)
-    """How often each thing happened, keyed by a phrase that can follow the number."""
+    """How often each thing happened, keyed by a phrase in the plural."""
     notes: list[str] = field(default_factory=list)
     """Sentences on how arcs were made, and on what stood in for missing data."""
     synthetic: bool = False
@@ -68,7 +68,7 @@ class ImportSummary:
                 for entry in self.files_by_kind()
             ],
             "Skipped files": skipped,
-            "Counts": [f"{number:,} {phrase}" for phrase, number in self.counts.items()],
+            "Counts": [f"{phrase}: {number:,}" for phrase, number in self.counts.items()],
             "Notes": ["The data is synthetic."] * self.synthetic + self.notes,
         }
         shown = {heading: lines for heading, lines in sections.items() if lines}

@@ -48,9 +48,8 @@ def make_arcs(space: Workspace) -> tuple[Arcs, str | None]:
     """Number the artists. Return the arcs between them, and the owner rule that applied."""
     has_tracks = any("track" in kind for _, kind in space.rows)
     _list_mentions(space)
-    if space.edge_lists:
-        edges.mention_ends(space)
-    elif not has_tracks:
+    listed = edges.mention_ends(space) if space.edge_lists else None
+    if not (has_tracks or listed):
         space.run("UPDATE artists SET is_roster = true WHERE NOT is_roster")
     all_artists = space.options.all_artists
     identity.make_nodes(space, all_artists=not has_tracks if all_artists is None else all_artists)
@@ -61,8 +60,8 @@ def make_arcs(space: Workspace) -> tuple[Arcs, str | None]:
         owner = _make_credits(space)
         space.note(OWNER_NOTES[owner])
         arcs = _track_arcs(space)
-    if space.edge_lists:
-        return edges.merged(space, [arcs, edges.edge_arcs(space)]), owner
+    if listed:
+        return edges.add_edges(space, listed, arcs), owner
     if not has_tracks:
         space.note("The input lists artists but no tracks or edges, so the graph has no arcs.")
     elif not len(arcs[0]):

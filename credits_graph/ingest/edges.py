@@ -1,10 +1,13 @@
 """Edge lists: their checks, their direction, and their arcs."""
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
-from ..adjacency import Ints
+from ..adjacency import Adjacency, Ints
 from ..errors import InputError
 from .columns import Layout, claims_direction
+from .numbering import Numbering
 from .options import option
 from .workspace import Locator, Workspace
 
@@ -13,6 +16,7 @@ Arcs = tuple[Ints, Ints, Ints]
 
 # Hand-typed lists are often in alphabetical order; this many pairs seldom are.
 MIN_SORTED_PAIRS = 20
+BATCH_ROWS = 100_000
 
 
 def load_edges(space: Workspace, layout: Layout, locate: Locator | None) -> None:
@@ -107,17 +111,22 @@ def is_directed(space: Workspace) -> bool:
     return False not in directions
 
 
-def mention_ends(space: Workspace) -> None:
-    """Add the edges' ends to `mentions`: as ids, unless more of them are known as names."""
-    space.run(
-        f"""
-        CREATE VIEW edges(source, target, tracks) AS {" UNION ALL ".join(space.edge_lists)};
-        CREATE TABLE ends AS SELECT source AS text FROM edges UNION SELECT target FROM edges
-        """
-    )
+def mention_ends(space: Workspace) -> list[Arcs]:
+    """Add the edges' ends to `mentions`, and return batches of edges between those.
+
+    End k is mention -1 - k, apart from the mentions on tracks.
+    """
+    numbering = Numbering()
+    edges = space.db.sql(" UNION ALL ".join(space.edge_lists)).to_arrow_reader(BATCH_ROWS)
+    batches = [
+        (numbering.codes(batch[0]), numbering.codes(batch[1]), batch[2].to_numpy())
+        for batch in edges
+    ]
+    texts = pa.chunked_array(numbering.texts)
+    space.db.register("ends", pa.table({"code": np.arange(len(texts)), "text": texts}))
     ends = "clean_id(text), NULL" if _ends_are_ids(space) else "NULL, bare(clean(text))"
-    # Negative, so as to be told from the mentions on tracks.
-    space.run(f"INSERT INTO mentions SELECT -1 - rowid, {ends}, 0, false FROM ends")
+    space.run(f"INSERT INTO mentions SELECT -1 - code, {ends}, 0, false FROM ends")
+    return batches
 
 
 def _ends_are_ids(space: Workspace) -> bool:
@@ -132,36 +141,29 @@ def _ends_are_ids(space: Workspace) -> bool:
     return not space.exists(r"ends WHERE NOT regexp_full_match(text, ' *[\w:/.]+ *')")
 
 
-def edge_arcs(space: Workspace) -> Arcs:
-    """The edges between nodes, but for loops and those that touch a placeholder."""
-    table = space.db.sql(
-        """
-        WITH numbered AS MATERIALIZED (
-            SELECT text, coalesce(node, -1) AS node
-            FROM ends LEFT JOIN node_of ON mention = -1 - ends.rowid
-        )
-        SELECT a.node, b.node, tracks
-        FROM edges JOIN numbered a ON a.text = source JOIN numbered b ON b.text = target
-        """
-    ).to_arrow_table()
-    sources, targets, tracks = (column.to_numpy() for column in table.columns)
+def add_edges(space: Workspace, batches: list[Arcs], track_arcs: Arcs) -> Arcs:
+    """Each arc once, with its largest count of songs: a repeated row adds nothing."""
+    known = space.run("SELECT -1 - mention AS code, node FROM node_of WHERE code >= 0").fetchnumpy()
+    node_of = np.full(space.value("SELECT count(*) FROM ends"), -1, np.int32)
+    node_of[known["code"]] = known["node"]
+    for batch in batches:
+        for ends in batch[:2]:
+            node_of.take(ends, out=ends)
+    sources, targets, tracks = map(np.concatenate, zip(track_arcs, *batches, strict=True))
     real = (sources >= 0) & (targets >= 0)
-    keep = real & (sources != targets)
-    space.counts["credits to placeholders, dropped"] += np.count_nonzero(~real)
-    space.counts["edges from an artist to itself, dropped"] += np.count_nonzero(real & ~keep)
-    return sources[keep], targets[keep], tracks[keep]
+    if not real.all():
+        space.counts["credits to placeholders, dropped"] += np.count_nonzero(~real)
+        sources, targets, tracks = sources[real], targets[real], tracks[real]
 
-
-def merged(space: Workspace, parts: list[Arcs]) -> Arcs:
-    """Each pair once, with its largest count: a repeated row adds nothing."""
-    sources, targets, tracks = map(np.concatenate, zip(*parts, strict=True))
-    pairs = sources.astype(np.int64) << 32 | targets
-    if (tracks == 1).all():
-        pairs.sort()
-    else:
-        order = np.argsort(pairs)
-        pairs, tracks = pairs[order], tracks[order]
-    firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-    space.counts["repeated edges, counted once"] += len(pairs) - len(firsts)
-    pairs, tracks = pairs[firsts], np.maximum.reduceat(tracks, firsts)
-    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32), tracks
+    n_loops = np.count_nonzero(sources == targets)
+    n_nodes = space.value("SELECT count(*) FROM nodes")
+    adjacency, sums = Adjacency.from_pairs(n_nodes, sources, targets, tracks)
+    n_repeats = len(sources) - n_loops - adjacency.n_arcs
+    space.counts["edges from an artist to itself, dropped"] += n_loops
+    space.counts["repeated edges, counted once"] += n_repeats
+    if n_repeats and (tracks > 1).any():
+        arcs = pd.DataFrame({"source": sources, "target": targets, "tracks": tracks})
+        sums = arcs[sources != targets].groupby(["source", "target"])["tracks"].max().to_numpy()
+    elif n_repeats:
+        sums.fill(1)
+    return adjacency.sources, adjacency.indices, sums

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from importlib import resources
 from itertools import pairwise
@@ -44,8 +44,10 @@ class Splitter:
         self.known = {_key(name): name.strip() for name in sorted(known)}
         self.before: dict[str, set[str | None]] = defaultdict(set)
         self.after: dict[str, set[str | None]] = defaultdict(set)
+        self.together: Counter[tuple[str | None, str | None]] = Counter()
         for text in texts:
             for left, right in pairwise([None, *map(_key, text[::2]), None]):
+                self.together[left, right] += 1
                 self.after[left or ""].add(right)
                 self.before[right or ""].add(left)
 
@@ -60,11 +62,10 @@ class Splitter:
         joined = self._inside_names(text)
         open_cuts = [cut for cut in range(1, len(text), 2) if cut not in joined]
         unsure = [cut for cut in open_cuts if self._never_apart(text, cut)]
-        likely = [cut for cut in unsure if BAND_TAIL.fullmatch(text[cut + 1].strip())]
+        likely = [cut for cut in unsure if self._reads_as_one(text[cut - 1], text[cut + 1])]
         if not wanted:
-            return _cut(text, joined | {c for c in likely if " " not in text[c - 1].strip()}), bool(
-                unsure
-            )
+            after_one_word = {cut for cut in likely if " " not in text[cut - 1].strip()}
+            return _cut(text, joined | after_one_word), bool(unsure)
         surplus = len(open_cuts) + 1 - wanted
         if surplus < 0 and sure:
             return _cut(text, set(sorted(joined)[-surplus:])), True
@@ -92,6 +93,12 @@ class Splitter:
     def is_known(self, name: str) -> bool:
         key = _key(name)
         return key in self.known or key in self.compounds
+
+    def _reads_as_one(self, left: str, right: str) -> bool:
+        """As in "Ash, Oak & Thorn" and "Ash, the Elder"; or "Ash, The Elder", if that recurs."""
+        recurs = self.together[_key(left), _key(right)] > 1
+        tail = right.strip()
+        return bool(BAND_TAIL.fullmatch(tail)) or tail.startswith(("the ", *["The "] * recurs))
 
     def _never_apart(self, text: list[str], cut: int) -> bool:
         left, right = _key(text[cut - 1]), _key(text[cut + 1])

@@ -4,9 +4,9 @@ An object is known by its fields, wherever it sits. Any other object or array is
 album hands its artists down to the tracks inside it.
 """
 
-import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import IO, Any
 
 import orjson
@@ -77,7 +77,8 @@ class Walker:
         node = _from_musicbrainz(node, album) if "title" in node else node
         kind = _kind(node)
         if kind == "track":
-            return self._write(None, {**node, "type": kind, "album": node.get("album") or album})
+            node["album"] = node.get("album") or album
+            return self._write(None, node)
         if kind == "artist":
             self._open(node, ARTIST_CONTENTS, None, depth)
             return self._write(None, node)
@@ -116,9 +117,8 @@ class Walker:
 
     def _write(self, layout: Layout | None, row: Node) -> bool:
         if layout not in self.spools:
-            self.spools[layout] = self.stack.enter_context(
-                tempfile.NamedTemporaryFile(dir=self.space.finder.scratch, delete=False)  # noqa: SIM115
-            )
+            path = Path(self.space.finder.scratch, f"spool-{len(self.spools)}")
+            self.spools[layout] = self.stack.enter_context(path.open("wb", buffering=2**16))
         row["file"] = self.file
         row.pop("available_markets", None)  # Most of a track's bytes.
         try:
@@ -144,10 +144,8 @@ def _kind(node: Node) -> str | None:
         return "episode"
     if stated in ("artist", "album"):
         return stated
-    if stated == "track" and not any("artist" in key for key in node):
-        return stated
     if not (_has_credits(node) and ("id" in node or "uri" in node or "name" in node)):
-        return None
+        return stated if stated == "track" and not any("artist" in key for key in node) else None
     if stated is None and ("album_type" in node or "tracks" in node):
         return "album"
     return "track" if stated in (None, "track") else None
