@@ -26,7 +26,7 @@ class Comparison(Tables):
         scale: What was compared, such as "log10(pagerank)".
         rope: The half-width of the region of practical equivalence.
         effects: The posterior draws of the effect size, by pair.
-        fits: The Student-t posteriors, by group.
+        fits: Each group's own Student-t posterior, where that model suits it.
     """
 
     pairs: pd.DataFrame

@@ -135,11 +135,8 @@ def _fitted(
     fits: dict[Hashable, student_t.StudentT] = {}
     if len(smooth) >= 2:
         fitted = student_t.fit([samples[label] for label in smooth], draws, rng)
-        fits = {
-            label: fit
-            for label, fit in zip(smooth, fitted, strict=True)
-            if fit.describes(samples[label])
-        }
+        fits = dict(zip(smooth, fitted, strict=True))
+        fits = {label: fit for label, fit in fits.items() if fit.describes_sample}
     return [
         Group(label, sample, bootstraps.get(label), fits.get(label))
         for label, sample in samples.items()

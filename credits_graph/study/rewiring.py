@@ -16,6 +16,7 @@ from ..graph import CreditGraph
 from ..inputs import graph_members, indicator, require_count
 from ..structure.reciprocity import reciprocity_counts, reciprocity_index
 from ..workers import map_tasks
+from .pairwise import MIN_SIZE
 from .swaps import mutual_pairs, rewire, wiring_of
 
 SIGNIFICANCE = 0.05
@@ -35,6 +36,7 @@ class RewiringNull(Tables):
             `observed` and `expected`; the range `low` to `high` of 95% of the random graphs; the
             `mutual_pairs` that involve the group, the `expected_pairs`, and the two-sided
             `p_value` of that count; and a `verdict`: higher, lower, explained or undecided.
+            A group of fewer than 20 is always undecided.
         overall: The same for all artists together.
     """
 
@@ -136,7 +138,11 @@ def _table(n: Ints, baseline: Floats, real: Floats, null: Floats) -> pd.DataFram
     at_most, at_least = bdtr(pairs, total, part), bdtr(null_pairs, total, 1 - part)
     level = SIGNIFICANCE / 2 / len(n)
     verdict = np.select(
-        [n == 0, (at_least < level) & (observed > high), (at_most < level) & (observed < low)],
+        [
+            n < MIN_SIZE,
+            (at_least < level) & (observed > high),
+            (at_most < level) & (observed < low),
+        ],
         ["undecided", "higher", "lower"],
         np.where((low <= observed) & (observed <= high), "explained", "undecided"),
     )

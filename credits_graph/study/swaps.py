@@ -8,17 +8,13 @@ Arcs keep their place in the sparse rows, so finding one is a short scan. The lo
 a bitmap of their targets instead.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ..adjacency import Adjacency, Ints, Unsigned
-from ..centrality.vectors import _call
+from ..centrality.vectors import prefetch
 from ..compiled import inlined, kernel
 
 LONGEST_SCAN = 32
@@ -64,7 +60,7 @@ def mutual_pairs(wiring: Wiring) -> Ints:
     pairs = np.empty((len(targets) // 2, 2), np.int32)
     found = 0
     for arc in range(len(targets)):
-        _prefetch(wiring.indptr, targets[min(arc + 2 * AHEAD, last)])
+        prefetch(wiring.indptr, targets[min(arc + 2 * AHEAD, last)])
         _prefetch_row(wiring, targets[min(arc + AHEAD, last)])
         source, target = wiring.sources[arc], targets[arc]
         if source < target and _has_arc(wiring, target, source):
@@ -77,8 +73,8 @@ def mutual_pairs(wiring: Wiring) -> Ints:
 def _offer_swaps(wiring: Wiring, partners: Unsigned) -> None:
     sources, targets, last = wiring.sources, wiring.targets, len(partners) - 1
     for arc, partner in enumerate(partners):
-        _prefetch(sources, partners[min(arc + 3 * AHEAD, last)])
-        _prefetch(wiring.indptr, sources[partners[min(arc + 2 * AHEAD, last)]])
+        prefetch(sources, partners[min(arc + 3 * AHEAD, last)])
+        prefetch(wiring.indptr, sources[partners[min(arc + 2 * AHEAD, last)]])
         _prefetch_row(wiring, sources[partners[min(arc + AHEAD, last)]])
         a, b, c, d = sources[arc], targets[arc], sources[partner], targets[partner]
         if a != d and c != b and not _has_arc(wiring, a, d) and not _has_arc(wiring, c, b):
@@ -107,18 +103,8 @@ def _has_arc(wiring: Wiring, source: int, target: int) -> bool:
 
 @inlined
 def _prefetch_row(wiring: Wiring, source: int) -> None:
-    _prefetch(wiring.targets, wiring.indptr[source])
-    _prefetch(wiring.targets, wiring.indptr[source + 1])
-
-
-@intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        start = context.make_array(array)(context, builder, arguments[0]).data
-        line = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, *map(cgutils.int32_t, (0, 3, 1)))
-
-    return types.void(array, types.intp), generate
+    prefetch(wiring.targets, wiring.indptr[source])
+    prefetch(wiring.targets, wiring.indptr[source + 1])
 
 
 @inlined

@@ -18,7 +18,7 @@ NOBODY = -1
 
 
 class Transition(NamedTuple):
-    """The step at which `after` takes the lead from `before`. All three are positions."""
+    """The step at which `after`, the next leader, overtakes `before`. All three are positions."""
 
     step: int
     before: int
@@ -50,11 +50,21 @@ def find_transitions(n: Floats, mean: Floats, sd: Floats) -> list[Transition]:
     for reign in _reigns(mean, lasting):
         for old in reversed(earlier):
             if dominates(old, reign.leader) and dominates(reign, old.leader):
-                transitions.append(Transition(reign.steps[0], old.leader, reign.leader))
+                transitions.append(
+                    Transition(_overtaking(mean, old, reign), old.leader, reign.leader)
+                )
                 earlier = []
                 break
         earlier.append(reign)
     return transitions
+
+
+def _overtaking(mean: Floats, old: Reign, new: Reign) -> int:
+    """The step from which the new leader stays ahead of the old. Others may lead in between."""
+    step = new.steps[0]
+    while mean[step - 1, new.leader] > mean[step - 1, old.leader]:
+        step -= 1
+    return step
 
 
 def _reigns(mean: Floats, lasting: int) -> list[Reign]:

@@ -42,14 +42,11 @@ def judge(a: Group, b: Group, rope: float) -> tuple[dict[str, Any], Floats | Non
     if not a.sample.scale and not b.sample.scale and superiority == 0.5:
         return row | {"reason": "both groups hold one and the same value"}, None
 
-    if a.student_t and b.student_t:
-        effects = a.student_t.effects(b.student_t)
-        converged = a.student_t.converged and b.student_t.converged
-        row |= {
-            "model": "student-t",
-            "r_hat": max(a.student_t.r_hat, b.student_t.r_hat),
-            "ess": min(a.student_t.ess, b.student_t.ess),
-        }
+    fits = a.student_t.sharing_nu(b.student_t) if a.student_t and b.student_t else None
+    if fits and all(fit.describes_sample for fit in fits):
+        effects, converged = StudentT.effects(*fits), all(fit.converged for fit in fits)
+        r_hat, ess = max(fit.r_hat for fit in fits), min(fit.ess for fit in fits)
+        row |= {"model": "student-t", "r_hat": r_hat, "ess": ess}
     else:
         effects, converged = a.bootstrap.effects(b.bootstrap), True
         row |= {"model": "bootstrap", "ess": len(effects)}

@@ -51,7 +51,8 @@ class Bootstrap:
     def _moments(self, floor: float, ceiling: float, prior: Floats) -> tuple[Floats, Floats]:
         points, _ = self.sample.condensed
         centred = np.append(points.clip(floor, ceiling) - self.sample.median, prior)
-        mean, mean_square = (self.weights @ np.column_stack([centred, centred**2])).T
+        # `@` would wake BLAS's threads, which costs more than so small a product.
+        mean, mean_square = np.einsum("dp,kp->kd", self.weights, [centred, centred**2])
         return self.sample.median + mean, np.sqrt(mean_square - mean**2)
 
 

@@ -20,8 +20,11 @@ from .libraries import load
 
 LogDensity = Callable[[Floats, Floats, Floats], tuple[float, Floats]]
 
+MEAN_NU_MINUS_ONE = 29
 PARAMETERS = ("mu", "log_sigma", "log_nu_minus_one")
 SIGNATURE = "(float64[::1], float64[:, ::1], float64[:, ::1])"
+
+log = logging.getLogger("credits_graph")
 
 
 def student_t_model(points: Any, weights: Any) -> Any:
@@ -32,7 +35,7 @@ def student_t_model(points: Any, weights: Any) -> Any:
         n_groups = points.shape[0]
         mu = pm.Normal("mu", 0, 100, shape=n_groups)
         sigma = pm.HalfNormal("sigma", 1000, shape=n_groups)
-        nu = 1 + pm.Exponential("nu_minus_one", 1 / 29, shape=n_groups)
+        nu = 1 + pm.Exponential("nu_minus_one", 1 / MEAN_NU_MINUS_ONE, shape=n_groups)
         values = pm.StudentT.dist(nu=nu[:, None], mu=mu[:, None], sigma=sigma[:, None])
         pm.Potential("likelihood", (weights * pm.logp(values, points)).sum())
     return model
@@ -56,6 +59,8 @@ def compiled_density() -> LogDensity:
     except (EOFError, OSError, pickle.UnpicklingError):
         density.recompile()  # The cache is damaged, and this empties it.
         density.compile(SIGNATURE)
+    if density.stats.cache_path is None:
+        log.warning("The compiled model cannot be saved. Set NUMBA_CACHE_DIR to a writable folder.")
     return density
 
 
@@ -66,9 +71,7 @@ def _from_pymc(position: Floats, points: Floats, weights: Floats, versions: str)
 
 @overload(_from_pymc)
 def _link_pymc(position, points, weights, versions):  # type: ignore[no-untyped-def]
-    logging.getLogger("credits_graph").warning(
-        "Compiling the Bayesian model. This is done once; later runs load the result."
-    )
+    log.warning("Compiling the Bayesian model. This is done once; later runs load the result.")
     density = _density_and_gradient()
     return lambda position, points, weights, versions: density(position, points, weights)
 

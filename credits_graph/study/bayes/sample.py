@@ -11,6 +11,7 @@ BIN_WIDTH = 0.35
 TIE_RESOLUTION = 1e-3
 ROUNDING_ERROR = 1e-12
 FENCE = 5.0
+PERCENTILE_LEVELS = np.arange(1, 100) / 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +54,25 @@ class Sample:
         return most / len(self) if most > 2 else 0.0
 
     @cached_property
+    def percentiles(self) -> Floats:
+        """The values at `PERCENTILE_LEVELS`."""
+        return np.quantile(self.values, PERCENTILE_LEVELS)
+
+    @cached_property
     def condensed(self) -> tuple[Floats, Floats]:
-        """A few dozen weighted points that stand for all the values in any smooth sum.
+        """A few dozen weighted points that stand for all the values in any smooth sum."""
+        points, weights = self.standardised
+        return self.median + self.scale * points, weights
+
+    @cached_property
+    def standardised(self) -> tuple[Floats, Floats]:
+        """The condensed points, in units of `scale` from the median, and their weights.
 
         Bins are narrow at the median and widen geometrically in the tails. Each becomes the two
         points that keep its count and first three moments, as in Gaussian quadrature.
         """
         if not self.scale:
-            return np.array([self.median]), np.array([float(len(self))])
+            return np.zeros(1), np.array([float(len(self))])
         standard = (self.values - self.median) / self.scale
         bins = np.round(np.arcsinh(standard) / BIN_WIDTH)
         _, starts, counts = np.unique(bins, return_index=True, return_counts=True)
@@ -74,7 +86,7 @@ class Sample:
         sides = np.array([[-1], [1]])
         points = mean + sd * (half_skew + sides * half_gap)
         weights = counts * (1 - sides * half_skew / half_gap) / 2
-        return self.median + self.scale * points.ravel(), weights.ravel()
+        return points.ravel(), weights.ravel()
 
     def superiority(self, other: "Sample") -> float:
         """The chance that a random value of this sample exceeds one of the other's, ties halved."""

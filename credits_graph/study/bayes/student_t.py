@@ -1,15 +1,18 @@
 """Sampling the Student-t model for all groups in one run of nutpie's NUTS."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from ...adjacency import Floats
+from . import tails
 from .libraries import load
 from .model import PARAMETERS, compiled_density
-from .sample import Sample, effect_size
+from .sample import PERCENTILE_LEVELS, Sample, effect_size
 
 CHAINS = 4
 TUNING_DRAWS = 250
@@ -25,6 +28,7 @@ MAX_CDF_GAP = 0.25
 class StudentT:
     """One group's posterior draws, chain after chain, and its worst diagnostics."""
 
+    sample: Sample
     mu: Floats
     sigma: Floats
     nu: Floats
@@ -40,22 +44,51 @@ class StudentT:
             and self.divergent_share <= MAX_DIVERGENT_SHARE
         )
 
-    def describes(self, sample: Sample) -> bool:
+    @property
+    def describes_sample(self) -> bool:
         """False if the fitted curve misses much of the data, such as one of two clusters."""
-        levels = np.linspace(0.01, 0.99, 99)
         mu, sigma, nu = np.median([self.mu, self.sigma, self.nu], axis=1)
-        fitted = stdtr(nu, (np.quantile(sample.values, levels) - mu) / sigma)
-        return bool(np.abs(fitted - levels).max() <= MAX_CDF_GAP)
+        fitted = stdtr(nu, (self.sample.percentiles - mu) / sigma)
+        return bool(np.abs(fitted - PERCENTILE_LEVELS).max() <= MAX_CDF_GAP)
+
+    def sharing_nu(self, other: "StudentT") -> tuple["StudentT", "StudentT"]:
+        """The two posteriors as they would be if the groups were fitted together, with one nu."""
+        columns = tails.shared_columns(self._profile, other._profile, self._nu_levels)
+        return self._carried(columns), other._carried(columns)
 
     def effects(self, other: "StudentT") -> Floats:
         return effect_size(self.mu, self.sigma, other.mu, other.sigma)
+
+    @cached_property
+    def _profile(self) -> tails.Profile:
+        return tails.profile(self.sample)
+
+    @cached_property
+    def _nu_levels(self) -> Floats:
+        """Each draw's quantile of nu."""
+        return (self.nu.argsort().argsort() + 0.5) / len(self.nu)
+
+    @cached_property
+    def _residuals(self) -> Floats:
+        """Each draw's standard scores for mu and log sigma, given its own nu."""
+        median, scale, (centre, spread, _) = self.sample.median, self.sample.scale, self._profile
+        own = tails.nearest_columns(self.nu)
+        drawn = np.stack([(self.mu - median) / scale, np.log(self.sigma / scale)])
+        return (drawn - centre[:, own]) / spread[:, own]
+
+    def _carried(self, columns: NDArray[np.intp]) -> "StudentT":
+        median, scale, (centre, spread, _) = self.sample.median, self.sample.scale, self._profile
+        mu, log_sigma = centre[:, columns] + spread[:, columns] * self._residuals
+        return replace(
+            self, mu=median + scale * mu, sigma=scale * np.exp(log_sigma), nu=tails.NU[columns]
+        )
 
 
 def fit(samples: list[Sample], draws: int, rng: np.random.Generator) -> list[StudentT]:
     """Fit every sample, with `draws` draws in each chain. No sample may be constant."""
     arviz, nutpie = load("arviz"), load("nutpie")
     log_density = compiled_density()
-    points, weights = _standardised(samples)
+    points, weights = _padded(samples)
     shape = len(PARAMETERS), len(samples)
 
     def starting_point(seed: int) -> Floats:
@@ -89,6 +122,7 @@ def fit(samples: list[Sample], draws: int, rng: np.random.Generator) -> list[Stu
     by_group = trace.posterior["position"].to_numpy().reshape(-1, *shape).T
     return [
         StudentT(
+            sample=sample,
             mu=sample.median + sample.scale * mu,
             sigma=sample.scale * np.exp(log_sigma),
             nu=1 + np.exp(log_nu_minus_one),
@@ -102,12 +136,12 @@ def fit(samples: list[Sample], draws: int, rng: np.random.Generator) -> list[Stu
     ]
 
 
-def _standardised(samples: list[Sample]) -> tuple[Floats, Floats]:
+def _padded(samples: list[Sample]) -> tuple[Floats, Floats]:
     """Points and weights with a row per sample. Short rows end in points of no weight."""
-    width = max(len(sample.condensed[0]) for sample in samples)
+    width = max(len(sample.standardised[0]) for sample in samples)
     points, weights = np.zeros((2, len(samples), width))
     for row, sample in enumerate(samples):
-        own_points, own_weights = sample.condensed
-        points[row, : len(own_points)] = (own_points - sample.median) / sample.scale
+        own_points, own_weights = sample.standardised
+        points[row, : len(own_points)] = own_points
         weights[row, : len(own_weights)] = own_weights
     return points, weights
