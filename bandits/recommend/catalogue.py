@@ -87,6 +87,7 @@ class Catalogue:
 
     def named(self, rows: Rows | list[int]) -> pd.Series:
         """The names of these rows, by id."""
+        rows = np.asarray(rows, np.intp)
         return pd.Series(self.names.array.take(rows), self.ids.take(rows), name="name")
 
     def genre_number(self, genre: str) -> int:
@@ -175,15 +176,18 @@ def _ids(artists: pa.Table) -> pa.Array:
 def _links(artists: pa.Table, arcs: pa.Table, ids: pa.Array, popularity: Values) -> Links:
     if not {"source", "target"} <= set(arcs.column_names):
         raise InputError("The arc table needs the columns `source` and `target`.")
-    ends = pa.chunked_array([tables.text(arcs, "source"), tables.text(arcs, "target")])
+    # Arcs usually come grouped by source, and then each source is looked up only once.
+    runs = pc.run_end_encode(tables.text(arcs, "source"))
+    ends = pa.chunked_array([runs.values, tables.text(arcs, "target")])
     rows = pc.index_in(ends, ids)
     if rows.null_count:
         stranger = ends.filter(rows.is_null())[0].as_py()
         raise InputError(f"The arc table names {stranger!r}, who is not in the artist table.")
+    sources, targets = np.split(rows.to_numpy(), [len(runs.values)])
+    sources = np.repeat(sources, np.diff(runs.run_ends.to_numpy(), prepend=0))
     tracks = np.fmax(tables.numbers(arcs, "tracks"), 1)
-    # An export of undirected data has the `mutual` column, but leaves it empty.
+    # An export of undirected data has the artists' `mutual` column, but leaves it empty.
     undirected = "mutual" in artists.column_names and artists["mutual"].null_count == len(ids)
-    sources, targets = np.split(rows.to_numpy(), 2)
     return Links.from_arcs(sources, targets, tracks, popularity, directed=not undirected)
 
 

@@ -89,7 +89,7 @@ def recommend(
     With --listening, the model first learns from other people.
     """
     resumed = session if session and session.expanduser().exists() else None
-    if not (artists or history or resumed):
+    if not (artists or like or history or resumed):
         missing = f"There is no session {session} yet. " if session else ""
         raise click.UsageError(f"{missing}Name some artists to start from, or give --history.")
     catalogue = api.Catalogue.open(features)

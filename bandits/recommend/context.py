@@ -89,9 +89,10 @@ class Pool:
             **self._likeness("", liked, weights),
             **self._likeness("disliked_", taste.disliked, doubts),
         }
-        alone = [self.traits[name] for name in TRAITS] + [matches[name] for name in MATCHES]
+        alone = [self.traits[name] for name in TRAITS] + [matches.get(name, 0) for name in MATCHES]
         columns = np.empty((len(NAMES), len(self.rows)), np.float32)
-        columns[: len(alone)] = alone
+        for place, values in enumerate(alone):
+            columns[place] = values
         np.multiply(columns[len(TRAITS) : len(alone)], self.fame, out=columns[len(alone) :])
         return columns.T
 
@@ -111,6 +112,8 @@ class Pool:
 
     def _likeness(self, prefix: str, rows: Rows, weights: Values) -> dict[str, Values]:
         """Weighted means, over these artists, of cosines and of the gap in how much they credit."""
+        if not len(rows):
+            return {}
         means = {
             name: self.vectors[name] @ (weights @ vectors)
             for name, vectors in self._vectors(rows).items()

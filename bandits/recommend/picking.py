@@ -1,4 +1,4 @@
-"""From a taste to picks: gather candidates, score them, then take a genre and an artist in turn."""
+"""From a taste to picks: score the candidates, then take a genre and an artist in turn."""
 
 from dataclasses import dataclass
 
@@ -10,11 +10,10 @@ from .ragged import Rows, Values, largest
 from .satiation import Satiation
 from .taste import Taste
 
-FINALISTS = 150
+FINALISTS = 120
 """Satiation is worked out for this many of the best, and for the best few of each genre."""
 CLEARLY = 0.01
-GENRE_DEPTH = 2
-"""A genre is as promising as the mean of this many of its best artists."""
+"""A pick counts as exploring if it is expected to earn this much less than another."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,6 @@ class Pick:
     tired_of: int | None
     """The genre that would have been picked but for satiation."""
     exploring: bool
-    """Whether the bonus put this artist ahead of another in the genre."""
 
 
 def choose(
@@ -49,50 +47,51 @@ def choose(
     catalogue = taste.catalogue
     contexts = Pool(catalogue, taste.audience, candidates).contexts(taste)
     rested = model.index(contexts)
-    of_genres = _best_of_each(catalogue.main_genre[candidates], rested, count + GENRE_DEPTH)
-    finalists = np.union1d(of_genres, largest(rested, FINALISTS))
+    finalists = _finalists(catalogue.main_genre[candidates], rested, count)
     rows, contexts, rested = candidates[finalists], contexts[finalists], rested[finalists]
-    genres, appeal = catalogue.main_genre[rows], model.mean(contexts).clip(0, 1)
+    genres, appeal = catalogue.main_genre[rows], model.mean(contexts).clip(0, 1)[:, None]
     satiation = Satiation(catalogue, rows, heard if tiring else heard[:0])
+    # A row for each genre: 0 for its artists who are still free, and minus infinity for the rest.
+    free = np.where(genres == np.unique(genres)[:, None], 0, -np.inf)
 
     picks = []
-    free = np.arange(len(rows))
     for _ in range(min(count, len(rows))):
         # Satiation takes away a share of an artist's appeal, not a fixed amount.
-        complete = np.hstack([contexts, satiation.features() * appeal[:, None]])[free]
+        complete = np.hstack([contexts, satiation.features() * appeal])
         mean, bonus = model.mean(complete), model.bonus(complete)
-        index = mean + bonus
-        at = _genre_then_artist(genres[free], index) if in_turn else index.argmax()
-        place = free[at]
-        genre = genres[place]
-        if_rested = genres[free[_genre_then_artist(genres[free], rested[free])]]
+        genre, place = _genre_then_artist(free + (mean + bonus), in_turn)
+        if_rested = genres[_genre_then_artist(free + rested, in_turn)[1]]
+        is_change = if_rested != genres[place] and satiation.is_tired_of(if_rested)
         picks.append(
             Pick(
                 row=rows[place],
-                context=complete[at],
-                expected=float(mean[at].clip(0, 1)),
-                bonus=float(bonus[at]),
-                tired_of=if_rested
-                if if_rested != genre and satiation.is_tired_of(if_rested)
-                else None,
-                exploring=bool(mean[at] + CLEARLY < mean[genres[free] == genre].max()),
+                context=complete[place],
+                expected=min(max(float(mean[place]), 0), 1),
+                bonus=float(bonus[place]),
+                tired_of=if_rested if is_change else None,
+                exploring=mean[place] + CLEARLY < (free[genre] + mean).max(),
             )
         )
-        free = np.delete(free, at)
+        free[genre, place] = -np.inf
         if in_turn and tiring:
             satiation.play(place)
     return picks
 
 
-def _genre_then_artist(genres: Rows, index: Values) -> int:
-    best = _best_of_each(genres, index, GENRE_DEPTH)
-    _, leaders, places = np.unique(genres[best], return_index=True, return_inverse=True)
-    promise = np.bincount(places, index[best]) / np.bincount(places)
-    return best[leaders[promise.argmax()]]
+def _genre_then_artist(scores: Values, in_turn: bool) -> tuple[int, int]:
+    """The best genre's row, and its best artist's column.
+
+    Among picks made in turn, a genre is as promising as the mean of its two best artists.
+    """
+    leaders = np.sort(scores)[:, -2 if in_turn else -1 :]
+    best, second = leaders[:, -1], leaders[:, 0]
+    genre = int((best + np.where(second > -np.inf, second, best)).argmax())
+    return genre, int(scores[genre].argmax())
 
 
-def _best_of_each(groups: Rows, values: Values, count: int) -> Rows:
-    """The positions of each group's largest values, by group and then by falling value."""
-    order = np.lexsort((-values, groups))
-    rank = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return order[rank < count]
+def _finalists(genres: Rows, scores: Values, count: int) -> Rows:
+    """The positions of the best scores, over all and within each genre."""
+    ranking = largest(scores, len(scores))
+    by_genre = ranking[np.argsort(genres[ranking], kind="stable")]
+    rank = np.arange(len(scores)) - np.searchsorted(genres[by_genre], genres[by_genre])
+    return np.union1d(by_genre[rank <= count // 2 + 1], ranking[: max(FINALISTS, count)])

@@ -64,6 +64,12 @@ def largest(values: NDArray[Any], count: int) -> Rows:
     return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
 
 
+def among(rows: Rows, others: Rows) -> NDArray[np.bool_]:
+    """`np.isin`, which is several times slower on a few thousand widely spread numbers."""
+    ordered = np.append(np.sort(others), -1)
+    return ordered[np.searchsorted(ordered[:-1], rows)] == rows
+
+
 def unit_rows(vectors: Values) -> Values:
     """Each row scaled to length 1. A row of zeros stays as it is."""
     return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-12)

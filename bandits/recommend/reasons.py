@@ -5,7 +5,7 @@ import numpy as np
 from .context import MATCHES, TRAITS
 from .links import Relation
 from .picking import Pick
-from .ragged import Rows, Values, largest
+from .ragged import Rows, Values, among, largest
 from .taste import Taste
 
 _WORDING = {
@@ -48,7 +48,7 @@ def _credit(row: int, taste: Taste) -> str:
         ties = ties[largest(closeness[ties], len(ties))]
         alike = ties[relations[ties] == relations[ties[0]]]
         return f"{_WORDING[relations[ties[0]]]} {_names(taste, via[alike[:2]])}"
-    if len(ties := np.flatnonzero(np.isin(partners, links.of(row)))):
+    if len(ties := np.flatnonzero(among(partners, links.of(row)))):
         tie = ties[closeness[ties].argmax()]
         return f"linked to {_names(taste, via[[tie]])} through {catalogue.names.iat[partners[tie]]}"
     cosines = catalogue.embedding[taste.liked] @ catalogue.embedding[row]

@@ -1,7 +1,6 @@
 """The recommender: one shared model, any number of listeners, and feedback at any time."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
@@ -120,7 +119,7 @@ class Recommender:
         header = {
             "exploration": self.model.exploration,
             "satiation": self.satiation,
-            "listeners": {name: asdict(state) for name, state in self.listeners.items()},
+            "listeners": {name: vars(state) for name, state in self.listeners.items()},
             "audience": audience.artists if audience else None,
         }
         arrays = {"weights": ridge.theta[0], "root": ridge.root[0]}
@@ -138,6 +137,9 @@ class Recommender:
             }
             self.model.ridge.theta[0] = checks.numbers("weights", arrays["weights"], ndim=1)
             self.model.ridge.root[0] = checks.numbers("root", arrays["root"], ndim=2)
+            known = [artist for state in self.listeners.values() for artist in state.opinions]
+            if known and (catalogue.rows(known) < 0).all():
+                raise InputError("none of its artists is in these feature tables")
             if artists := header["audience"]:
                 self.audience = Audience(catalogue, artists, arrays["shares"], arrays["factors"])
         return self

@@ -32,10 +32,9 @@ class Satiation:
     """How tired a listener is of each of some artists, given the rows that they last heard."""
 
     def __init__(self, catalogue: Catalogue, rows: Rows, heard: Rows) -> None:
-        self._catalogue = catalogue
         self._genres = catalogue.main_genre[rows]
-        self._styles = _styles(catalogue, rows)
-        self._window = _styles(catalogue, heard[-MEMORY:])
+        styles = _styles(catalogue, np.concatenate([rows, heard[-MEMORY:]]))
+        self._styles, self._window = styles[: len(rows)], styles[len(rows) :]
         self._states = np.full(len(catalogue.genres.names), REST + 1)
         for genre in catalogue.main_genre[heard]:
             advance_states(self._states, genre)
@@ -66,7 +65,7 @@ class Satiation:
         axes, coordinates = np.linalg.qr(self._window.T)
         loss = np.eye(axes.shape[1]) - memory_matrix(coordinates.T, GAMMA)
         along = self._styles @ axes
-        return np.einsum("ij,ij->i", along @ loss, along)
+        return np.einsum("ij,ij->i", along @ loss.astype(np.float32), along)
 
 
 def _styles(catalogue: Catalogue, rows: Rows) -> Values:

@@ -7,14 +7,14 @@ import numpy as np
 
 from .audience import Audience
 from .catalogue import Catalogue
-from .ragged import Rows, Values, largest
+from .ragged import Rows, Values, among, largest
 
 # These limits make the cost of a recommendation independent of the catalogue's size.
 ARTISTS_IN_MIND = 60
-PARTNERS = 100
-GO_BETWEENS = 60
+PARTNERS = 60
+GO_BETWEENS = 40
 TAGS = 20
-CANDIDATES_PER_SOURCE = 250
+CANDIDATES_PER_SOURCE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +78,14 @@ class Taste:
             found.append(self.audience.kindred(self.liked, self.weights, count + len(seen)))
         for route in routes:
             rows, closeness = _totals(*route)
-            merit = np.sqrt(closeness) * catalogue.prominence[rows] * ~np.isin(rows, seen)
+            merit = np.sqrt(closeness) * catalogue.prominence[rows] * ~among(rows, seen)
             found.append(rows[largest(merit, count)])
-        rows = np.setdiff1d(np.concatenate(found), seen)
-        return (
-            rows if genre is None else rows[catalogue.genres.vectors(rows)[:, [genre]].tocoo().row]
-        )
+        rows = np.sort(np.concatenate(found))
+        rows = rows[~among(rows, seen) & (np.diff(rows, prepend=-1) > 0)]
+        if genre is None:
+            return rows
+        places, owners = catalogue.genres.by_artist.entries(rows)
+        return rows[owners[catalogue.genres.by_artist.columns[places] == genre]]
 
 
 def _totals(rows: Rows, values: Values) -> tuple[Rows, Values]:
