@@ -72,7 +72,7 @@ def _timed(
     """Memory is polled, as the peak that the system reports for a child includes its parent's."""
     command = [sys.executable, "-m", "credits_graph", *map(str, arguments)]
     with tempfile.TemporaryFile() as output:
-        start, peak = time.perf_counter(), 0
+        start, cpu_before, peak = time.perf_counter(), _children_cpu(), 0
         process = psutil.Popen(
             command, stdout=output, stderr=output, env=os.environ | (environment or {})
         )
@@ -84,4 +84,14 @@ def _timed(
         if process.returncode:
             output.seek(0)
             raise subprocess.SubprocessError(output.read().decode())
-    return Timing(job, seconds, peers or {}, f"peak {peak / 1e9:.2f} GB")
+    return Timing(
+        job,
+        seconds,
+        peers or {},
+        f"peak {peak / 1e9:.2f} GB; {_children_cpu() - cpu_before:.1f} CPU s",
+    )
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system

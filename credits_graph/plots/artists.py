@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 
 from ..errors import NotAvailable
 from ..graph import CreditGraph
-from .labels import LogScale, name_points, shortened
+from .labels import LogScale, mark_counts, name_points, shortened
 from .style import INK, MUTED, NO_GROUP, ONE_WAY, colour_of, panel, styled
 
 COUNTS = LogScale(shift=1)
@@ -33,30 +33,29 @@ def degree_map(graph: CreditGraph, *, named: Iterable[Hashable] = ()) -> Figure:
         for degree in degrees
     ]
     counts, *_ = np.histogram2d(*degrees, bins=edges)
+    highest = max(counts.max(), 10)
 
     figure, axes = panel(3.2, title="Artists by their credits", right=0.85)
     mesh = axes.pcolormesh(
         *map(COUNTS, edges),
         np.ma.masked_equal(counts.T, 0),
-        norm=LogNorm(0.5, max(counts.max(), 10)),
+        norm=LogNorm(0.5, highest),
         cmap=sns.light_palette("#17405c", as_cmap=True),
     )
     across, up = ((COUNTS(edge[0]), COUNTS(edge[-1]) + 0.2) for edge in edges)
     axes.set(xlim=across, ylim=up)
     COUNTS.mark(axes.xaxis)
     COUNTS.mark(axes.yaxis)
-    corner = COUNTS(min(degree.max() for degree in degrees))
-    axes.plot([0, corner], [0, corner], ":", color=MUTED, linewidth=1)
+    diagonal = COUNTS([0, min(degree.max() for degree in degrees)])
+    axes.plot(diagonal, diagonal, ":", color=MUTED, linewidth=1)
     axes.set(xlabel="in-degree: artists who credit them", ylabel="out-degree: artists they credit")
     bar = figure.colorbar(mesh, axes.inset_axes((1.03, 0.2, 0.03, 0.6)), format="{x:,.0f}")
-    bar.minorticks_off()
-    bar.set_ticks(10 ** np.arange(int(np.log10(max(counts.max(), 10))) + 1))
+    mark_counts(bar, highest)
     bar.ax.set_title("artists", fontsize="medium", color=MUTED, loc="left")
-    bar.outline.set_visible(False)  # type: ignore[operator]
 
     rows = graph.positions(list(named))
     points = COUNTS([degree[rows] for degree in degrees]).T
-    axes.scatter(*points.T, s=24, color=ONE_WAY, edgecolor="white", linewidth=0.7)
+    axes.scatter(points[:, 0], points[:, 1], s=24, color=ONE_WAY, edgecolor="white", linewidth=0.7)
     name_points(axes, points, graph.artists["name"].iloc[rows])
     return figure
 
@@ -85,7 +84,8 @@ def citation_map(artists: pd.DataFrame, *, shown: int = 150, named: int = 6) -> 
         bottom=0.55 + legend_inches(genres.nunique(False)),
     )
     points = COUNTS(counts.loc[rows])
-    axes.scatter(*points.T, s=16, color=[*map(colour_of, genres)], alpha=0.8, linewidth=0)
+    colours = [*map(colour_of, genres)]
+    axes.scatter(points[:, 0], points[:, 1], s=16, color=colours, alpha=0.8, linewidth=0)
     axes.margins(0.1)
     axes.set(xlabel="collaborators: mutual credits", ylabel="citations: credits not returned")
     COUNTS.mark(axes.xaxis)

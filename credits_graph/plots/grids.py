@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 
 from ..errors import NotAvailable
 from ..study import Comparison, GenreMatrix
-from .labels import shortened, titled
+from .labels import mark_counts, shortened, titled
 from .style import FAINT, INK, MUTED, MUTUAL, ONE_WAY, WIDTH_INCHES, margin_for, panel, styled
 
 # Each verdict has a mark as well as a colour, for readers who cannot tell the colours apart.
@@ -61,9 +61,7 @@ def credit_matrix(matrix: GenreMatrix, *, mutual: bool = True) -> Figure:
     bar = figure.colorbar(
         axes.collections[0], bar_axes, orientation="horizontal", format="{x:,.0f}"
     )
-    bar.minorticks_off()
-    bar.set_ticks(10 ** np.arange(int(np.log10(highest)) + 1))
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    mark_counts(bar, highest)
     bar_axes.tick_params(labelsize="small", labelcolor=MUTED)
     return figure
 

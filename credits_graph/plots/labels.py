@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colorbar import Colorbar
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
@@ -56,6 +57,13 @@ def sized_labels(sizes: Mapping[Hashable, float] | pd.Series) -> list[str]:
     return [f"{shortened(group, 16)} ({size:,.0f})" for group, size in sizes.items()]
 
 
+def mark_counts(bar: Colorbar, highest: float) -> None:
+    """Label a logarithmic colour bar at the powers of ten."""
+    bar.minorticks_off()
+    bar.set_ticks([10**power for power in range(int(np.log10(highest)) + 1)])
+    bar.outline.set_visible(False)
+
+
 def round_ticks() -> MaxNLocator:
     return MaxNLocator(5, steps=[1, 2, 5, 10])
 
@@ -97,7 +105,9 @@ class LogScale:
             if len(values) >= 3:
                 break
         if len(values) < 2:
-            values = round_ticks().tick_values(*(10 ** np.array([low, high]) - self.shift))
+            values = np.array(
+                round_ticks().tick_values(10**low - self.shift, 10**high - self.shift)
+            )
             values = values[(values > 0) & (values + self.shift >= 10**low)]
             values = values[self(values) <= high]
         room = (

@@ -56,7 +56,7 @@ def neighbourhood(graph: CreditGraph, artist: Hashable, *, limit: int = 48) -> F
     axes.set_axis_off()
 
     links = np.c_[near.adjacency.sources, near.adjacency.indices]
-    axes.add_collection(LineCollection(spots[links], color=FAINT, linewidth=0.7))
+    axes.add_collection(LineCollection(list(spots[links]), color=FAINT, linewidth=0.7))
     songs = near.adjacency.to_scipy(near.tracks).toarray()
     songs = np.maximum(songs[centre], songs[:, centre])
     relations = RELATIONS if graph.directed else {"collaborator": ("linked", MUTUAL)}
@@ -66,7 +66,8 @@ def neighbourhood(graph: CreditGraph, artist: Hashable, *, limit: int = 48) -> F
         axes.plot(*np.c_[spots[centre], spots[node]], color=colour, linewidth=width, alpha=0.75)
         on_left = angle < -90
         axes.text(
-            *spots[node] * 1.06,
+            1.06 * spots[node, 0],
+            1.06 * spots[node, 1],
             shortened(neighbour["name"], 22),
             rotation=angle + 180 * on_left,
             rotation_mode="anchor",
@@ -76,7 +77,7 @@ def neighbourhood(graph: CreditGraph, artist: Hashable, *, limit: int = 48) -> F
         )
     sizes = np.where(artists.index == centre, 420, 60)
     colours = [*map(colour_of, artists["genre"])]
-    axes.scatter(*spots.T, s=sizes, color=colours, edgecolor="white", zorder=3)
+    axes.scatter(spots[:, 0], spots[:, 1], s=sizes, color=colours, edgecolor="white", zorder=3)
 
     name = shortened(artists["name"][centre], 16)
     keys = {

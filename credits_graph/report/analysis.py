@@ -16,6 +16,7 @@ from ..errors import NotAvailable
 from ..graph import ARTIST_COLUMNS, CreditGraph
 from ..structure.communities import Communities, communities
 from ..structure.reciprocity import reciprocity_counts
+from ..study.transitions import MIN_SIZE
 
 log = logging.getLogger("credits_graph")
 
@@ -104,6 +105,12 @@ class Analysis:
 
     @cached_property
     def model(self) -> study.SgcNull:
+        table = self.sweep.table
+        if table.loc[table["n"] >= MIN_SIZE, "group"].nunique() < 2:
+            raise NotAvailable(
+                f"Fewer than two genres have {MIN_SIZE} artists of known popularity, so no change "
+                "of leader could be seen."
+            )
         return study.sgc_null(self.sweep, seed=self.seed, executor=self.executor)
 
     @cached_property

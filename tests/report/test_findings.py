@@ -73,6 +73,11 @@ def test_the_cited_are_told_from_the_collaborative():
     assert section("reciprocity", analysis).finding.headline == "67% of credits are returned"
 
 
+def test_a_graph_with_no_direction_or_genre_still_has_a_finding():
+    graph = cg.from_arcs(list("abc"), list("ddd"), directed=False)
+    assert section("top", Analysis(graph)).finding.headline == "d is the most credited"
+
+
 def test_a_tie_for_first_place_is_not_called_a_win():
     graph = cg.from_arcs(list("acef"), list("bdfe"))
     headline = section("citation", Analysis(graph)).finding.headline
@@ -80,19 +85,35 @@ def test_a_tie_for_first_place_is_not_called_a_win():
 
 
 @pytest.mark.parametrize(
-    ("measure", "verdict", "headline", "detail"),
+    ("measure", "verdict", "size", "headline", "detail"),
     [
-        ("lin", "agree", "pop overtakes jazz in 1 measure", "matches the data in Lin centrality"),
-        ("lin", "disagree", "pop overtakes jazz in 1 measure", "matches the data in no measure"),
-        ("closeness", "disagree", "no clear change of leader", "does change in closeness"),
-        (None, "undecided", "Too few artists remain", "large enough"),
+        (
+            "lin",
+            "agree",
+            50,
+            "pop overtakes jazz in 1 measure",
+            "matches the data in Lin centrality",
+        ),
+        (
+            "lin",
+            "disagree",
+            50,
+            "pop overtakes jazz in 1 measure",
+            "matches the data in no measure",
+        ),
+        ("closeness", "disagree", 50, "no clear change of leader", "does change in closeness"),
+        (None, "undecided", 50, "too few artists", "large enough"),
+        (None, "disagree", 6, "too few artists", "large enough"),
     ],
 )
-def test_what_a_sweep_may_claim(measure, verdict, headline, detail):
+def test_what_a_sweep_may_claim(measure, verdict, size, headline, detail):
     change = {"measure": [measure], "threshold": 45, "before": "jazz", "after": "pop"}
     agreement = {"measure": ["lin"], "verdict": verdict, "model_threshold": 48}
     finding = sweep.finding(
-        SimpleNamespace(transitions=pd.DataFrame(change).dropna()),
+        SimpleNamespace(
+            transitions=pd.DataFrame(change).dropna(),
+            table=pd.DataFrame({"group": ["jazz", "pop"], "n": size}),
+        ),
         SimpleNamespace(agreement=pd.DataFrame(agreement)),
     )
     assert headline in finding.headline

@@ -30,7 +30,10 @@ CASES = {
         graph(["ab", "bc"], directed=False),
         dict.fromkeys(["degrees", "reciprocity", "rewiring", "citation"], "undirected"),
     ),
-    "all alike": (graph(EVERY_ARC, genres="rock", popularity=1), {"rewiring": "undefined"}),
+    "all alike": (
+        graph(EVERY_ARC, genres="rock", popularity=1),
+        {"rewiring": "undefined", "sweep": "Fewer than two"},
+    ),
 }
 
 

@@ -32,6 +32,13 @@ def top_artists(analysis: Analysis) -> Parts:
         caption = measure_name(measure, capital=True)
         tables.append(_table(caption, top, columns, artists[measure]))
     yield Columns(tables)
+    if not analysis.returned_share > 0:  # Otherwise the next section has more to say.
+        most = artists["in_degree"].max()
+        first, *tied = artists.loc[artists["in_degree"] == most, "name"]
+        yield Finding(
+            f"{first} is {'one of ' * bool(tied)}the most credited",
+            f"{first} is named in the credits of {counted(most, 'other artist')}.",
+        )
 
 
 def cited_or_collaborative(analysis: Analysis) -> Parts:
@@ -54,12 +61,12 @@ def cited_or_collaborative(analysis: Analysis) -> Parts:
 
     cited, collaborative = _top(artists, citations), _top(artists, collaborators)
     rankings = {
-        "Most cited": (cited, citations),
-        "Most collaborative": (collaborative, collaborators),
+        "Most cited": (cited, citations, "Citations"),
+        "Most collaborative": (collaborative, collaborators, "Mutual"),
     }
-    for caption, (top, ranking) in rankings.items():
+    for caption, (top, ranking, heading) in rankings.items():
         if len(top):
-            yield _table(caption, top, _credit_columns(top), ranking)
+            yield _table(caption, top, {heading: ranking[top.index]} | _counts(top), ranking)
     if len(cited) and len(collaborative):
         yield _finding(cited, collaborative, citations, collaborators)
 
@@ -92,9 +99,8 @@ def _finding(
     return Finding(headline, sentences(*detail), thesis.CITATION)
 
 
-def _credit_columns(top: pd.DataFrame) -> dict[str, pd.Series]:
+def _counts(top: pd.DataFrame) -> dict[str, pd.Series]:
     return {
-        "Citations": top["in_degree"] - top["mutual"],
         "Mutual": top["mutual"],
         "Received": top["in_degree"],
         "Given": top["out_degree"],

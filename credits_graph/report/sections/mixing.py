@@ -60,7 +60,7 @@ def _finding(shares: pd.DataFrame) -> Finding:
         headline = f"{capitalised(top.name)} keeps to itself more than chance would give"
     return Finding(
         headline,
-        f"That holds in {'all' if len(inward) == len(shares) else len(inward)} of {judged}. "
+        f"That holds in {'each' if len(inward) == len(shares) else len(inward)} of {judged}. "
         f"In {genre_name(top.name)}, the furthest from chance, {percent(top['inside_share'])} of "
         f"{counted(top['pairs'], 'collaboration')} stay inside, where random partners would give "
         f"{percent(top['chance_share'])}.",

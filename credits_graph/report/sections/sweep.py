@@ -7,6 +7,7 @@ import pandas as pd
 from ... import plots
 from ...plots.labels import measure_name
 from ...study import SgcNull, Sweep
+from ...study.pairwise import MIN_SIZE as COMPARABLE_SIZE
 from ...study.transitions import MIN_SIZE
 from .. import thesis
 from ..analysis import Analysis
@@ -67,6 +68,8 @@ def finding(sweep: Sweep, model: SgcNull) -> Finding:
     # Mean closeness follows the count of tiny components, so it makes no headline.
     changes = sweep.transitions[sweep.transitions["measure"] != "closeness"]
     judged = model.agreement[model.agreement["verdict"] != "undecided"]
+    if (sweep.table.groupby("group")["n"].max() >= COMPARABLE_SIZE).sum() < 2:
+        judged = judged[:0]  # Among such small genres, finding no change means little.
     if len(changes):
         by_pair = sorted(changes.groupby(["before", "after"]), key=lambda pair: -len(pair[1]))
         (before, after), commonest = by_pair[0]
@@ -79,7 +82,7 @@ def finding(sweep: Sweep, model: SgcNull) -> Finding:
         headline = "Removing the less popular artists brings no clear change of leader"
         detail = ["No genre clearly and lastingly overtakes the most central one."]
     else:
-        headline = "Too few artists remain to tell whether popularity changes the leading genre"
+        headline = "There are too few artists to tell whether popularity changes the leading genre"
         detail = ["Two genres must stay large enough to compare as the less popular are removed."]
     if len(changes) < len(sweep.transitions):
         detail.append("The lead does change in closeness, which favours artists whom few reach.")
