@@ -18,6 +18,8 @@ from .igraphs import as_igraph, seeded
 DIRECT_LINKS = 200_000
 """igraph takes a graph of up to this many links as it is."""
 MAX_SWEEPS = 4
+CAUTION = 4
+"""Contracting at this multiple of the resolution keeps two communities from sharing a group."""
 MOST_LEFT = 0.9
 """Contraction stops when it leaves more than this share of the nodes."""
 BLOCK = 64
@@ -52,19 +54,19 @@ def _multilevel(links: sparse.csr_array, strengths: Floats, penalty: float, rng:
     order = (rng.permutation(size // BLOCK + 1)[:, None] * BLOCK + np.arange(BLOCK)).ravel()
     order = order[order < size]
 
-    def moved(start: Ints) -> Ints:
+    def moved(start: Ints, penalty: float) -> Ints:
         labels, totals = start.astype(np.uint32), np.bincount(start, strengths).astype(float)
         _move(rows[0], rows[1], links.data, strengths, penalty, order, labels, totals)
         return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
 
-    group = moved(nodes)
+    group = moved(nodes, CAUTION * penalty)
     n_groups = group.max() + 1
     if n_groups > MOST_LEFT * size:
         return _leiden(links, strengths, penalty, rng)
     members = sparse.csr_array((np.ones(size, np.float32), (group, nodes)))
     to_groups = sparse.csr_array((links.data, group[links.indices], links.indptr), (size, n_groups))
     coarse = _multilevel(members @ to_groups, members @ strengths, penalty, rng)
-    return moved(coarse[group])
+    return moved(coarse[group], penalty)
 
 
 def _leiden(links: sparse.csr_array, strengths: Floats, penalty: float, rng: Generator) -> Ints:
