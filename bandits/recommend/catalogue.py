@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ..errors import InputError
+from ..storage import FilePath
 from . import tables
 from .links import Links
 from .names import folded
 from .ragged import Rows, Values, largest, unit_rows
 from .tags import Tags
-from .text import PathLike
 
 WELL_CONNECTED = 5.0
 """The log of the link strength at which `connections` is 1."""
@@ -41,7 +41,7 @@ class Catalogue:
     embedding: Values
 
     @classmethod
-    def open(cls, folder: PathLike) -> "Catalogue":
+    def open(cls, folder: FilePath) -> "Catalogue":
         """Read a folder written by `credits-graph features`, or your own tables in its schema."""
         return cls._from_tables(*tables.read_tables(folder))
 

@@ -25,10 +25,10 @@ MATCHES = {
     "genres": (0.05, 0.1),
     "mainstream": (0.0, 0.0),
     "co_listening": (0.2, 0.6),
-    "mutual": (0.15, 0.15),
-    "guest": (0.1, 0.1),
-    "host": (0.05, 0.1),
-    "two_steps": (0.05, 0.1),
+    "mutual": (0.1, 0.1),
+    "guest": (0.05, 0.1),
+    "host": (0.03, 0.1),
+    "two_steps": (0.03, 0.05),
     "embedding": (0.05, 0.2),
     "connections_gap": (-0.05, -0.1),
     "disliked_style": (-0.3, -0.4),
@@ -126,4 +126,4 @@ class Pool:
         """For each artist of the pool, the sum of the values at their row."""
         places = np.searchsorted(self.rows, rows)
         present = self.rows.take(places, mode="clip") == rows
-        return np.bincount(places[present], values[present], len(self.rows))
+        return np.bincount(places[present], values[present], len(self.rows)).astype(np.float32)

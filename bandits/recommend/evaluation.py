@@ -89,7 +89,7 @@ def evaluate(
     names, sessions, hidden = zip(*(tested[place] for place in sorted(sample)), strict=True)
 
     pool = np.sort(Audience.from_plays(catalogue, tuning, factors=0).ranking[:MOST_CANDIDATES])
-    policies = {"random": partial(_random, seed), **POLICIES, **(others or {})}
+    policies: dict[str, Policy] = {"random": partial(_random, seed), **POLICIES, **(others or {})}
     rates = pd.DataFrame(
         {
             name: _hit_rates(policy(catalogue, tuning, pool), pool, sessions, hidden)

@@ -17,9 +17,10 @@ from typing import Any
 import pandas as pd
 
 from ..errors import InputError
+from ..storage import FilePath
 from .catalogue import Catalogue
 from .names import folded, match
-from .text import PathLike, opened
+from .text import opened
 
 LAYOUTS = [("artistName", "msPlayed"), ("master_metadata_album_artist_name", "ms_played")]
 HISTORY_FILE = re.compile(
@@ -51,7 +52,7 @@ class History:
         return text
 
 
-def read_history(catalogue: Catalogue, *paths: PathLike) -> History:
+def read_history(catalogue: Catalogue, *paths: FilePath) -> History:
     """Count each known artist's plays in history files, or in an export's folder or zip file.
 
     Podcasts, private sessions and plays shorter than 30 seconds do not count. A play that is in

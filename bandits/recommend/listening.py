@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..storage import FilePath
 from .catalogue import Catalogue
 from .names import match
-from .text import PathLike, read_columns, require
+from .text import read_columns, require
 
 WHO = {
     "listener": ["listener", "listenerid", "user", "userid"],
@@ -39,7 +40,7 @@ class Listening:
         )
 
 
-def read_listening(catalogue: Catalogue, *sources: PathLike | pd.DataFrame) -> Listening:
+def read_listening(catalogue: Catalogue, *sources: FilePath | pd.DataFrame) -> Listening:
     """Read tables of `listener`, `artist` (a name or an id) and, optionally, `plays`.
 
     A table of `id` and `name` among the sources, such as HetRec's `artists.dat`, translates the

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..storage import FilePath
 from .catalogue import Catalogue
 from .evaluation import POLICIES, picks, tuning_half
 from .intervals import ratio_interval
@@ -14,7 +15,7 @@ from .listening import WHO, identified
 from .names import match
 from .ragged import Rows, Values
 from .sessions import Session
-from .text import PathLike, read_columns, require
+from .text import read_columns, require
 
 REWARD = {"reward": ["reward", "click", "liked"]}
 PROPENSITY = {"propensity": ["propensity", "propensityscore", "pscore", "probability"]}
@@ -66,7 +67,7 @@ def estimate(
 
 
 def evaluate_log(
-    catalogue: Catalogue, log: PathLike | pd.DataFrame, *, uniform: bool = False, seed: int = 0
+    catalogue: Catalogue, log: FilePath | pd.DataFrame, *, uniform: bool = False, seed: int = 0
 ) -> pd.DataFrame:
     """`estimate` for the policies of `evaluate`, from `listener, artist, reward, propensity` rows.
 
@@ -104,7 +105,7 @@ def evaluate_log(
     return pd.concat(tables, names=["policy"]).reset_index("policy").reset_index(drop=True)
 
 
-def _read_log(catalogue: Catalogue, log: PathLike | pd.DataFrame, uniform: bool) -> pd.DataFrame:
+def _read_log(catalogue: Catalogue, log: FilePath | pd.DataFrame, uniform: bool) -> pd.DataFrame:
     """The events, with the row -1 for an artist whom the catalogue cannot identify."""
     table = read_columns(log, WHO | REWARD, PROPENSITY)
     if table is None or table.empty:

@@ -10,24 +10,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
-from pyarrow import csv
 
 from ..errors import InputError
-from .text import PathLike, opened
+from ..storage import FilePath
+from .text import opened, read_table
 
 FORMAT = 1
 MANIFEST = "features.json"
-TEXT_COLUMNS = ["id", "name", "genres", "super_genres", "source", "target"]
+KEYS = {"artists": ["id"], "arcs": ["source", "target"]}
 FORMULA_GUARD = r"^'(\s*[=+\-@]|[\t\r])"
 """The apostrophe by which a CSV file stops spreadsheets from running a name as a formula."""
 
 
-def read_tables(folder: PathLike) -> tuple[pa.Table, pa.Table]:
+def read_tables(folder: FilePath) -> tuple[pa.Table, pa.Table]:
     """The `artists` and `arcs` tables. Tables with no manifest are taken to be in this format."""
     folder = Path(folder).expanduser()
     promised = _promised_rows(folder / MANIFEST) if (folder / MANIFEST).exists() else {}
     tables = []
-    for stem in ("artists", "arcs"):
+    for stem, keys in KEYS.items():
         names = [f"{stem}.parquet", f"{stem}.csv"]
         listed = [name for name in names if name in promised] or names
         path = next((folder / name for name in listed if (folder / name).is_file()), None)
@@ -36,7 +36,7 @@ def read_tables(folder: PathLike) -> tuple[pa.Table, pa.Table]:
                 f"{folder} holds no {' or '.join(listed)}. "
                 "`credits-graph features INPUT --out FOLDER` writes the feature tables."
             )
-        table = _read(path)
+        table = _read(path, keys)
         if len(table) != promised.get(path.name, len(table)):
             raise InputError(
                 f"{path} has {len(table):,} rows, but was written with {promised[path.name]}. "
@@ -52,6 +52,8 @@ def text(table: pa.Table, column: str) -> pa.Array:
 
 def numbers(table: pa.Table, column: str) -> NDArray[np.float32]:
     """A column with NaN for what is missing, as all of it is if the table lacks it."""
+    if column in table.column_names and pa.types.is_large_string(table[column].type):
+        table = pa.table({column: pc.replace_substring(table[column], ",", ".")})
     values = _cast(table, column, pa.float32()).to_numpy(zero_copy_only=False)
     if np.isinf(values).any():
         raise InputError(f"The feature column `{column}` holds an infinite value.")
@@ -83,7 +85,7 @@ def _cast(table: pa.Table, column: str, kind: pa.DataType) -> pa.Array:
     try:
         return table[column].cast(kind, safe=False).combine_chunks()
     except pa.ArrowException as error:
-        raise InputError(f"The feature column `{column}` is damaged: {error}") from error
+        raise InputError(f"The feature column `{column}` cannot be read: {error}") from error
 
 
 def _promised_rows(path: Path) -> dict[str, int]:
@@ -107,21 +109,18 @@ def _check_format(found: Any, subject: str) -> None:
         )
 
 
-def _read(path: Path) -> pa.Table:
-    try:
-        if path.suffix == ".parquet":
+def _read(path: Path, keys: list[str]) -> pa.Table:
+    if path.suffix == ".parquet":
+        try:
             return pq.read_table(path, page_checksum_verification=True)
-        table = csv.read_csv(
-            path,
-            parse_options=csv.ParseOptions(newlines_in_values=True),
-            convert_options=csv.ConvertOptions(
-                column_types=dict.fromkeys(TEXT_COLUMNS, pa.string())
-            ),
-        )
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{path} is damaged: {error}") from error
-    for place, column in enumerate(table.column_names):
-        if column in TEXT_COLUMNS:
-            unguarded = pc.replace_substring_regex(table[place], FORMULA_GUARD, r"\1")
-            table = table.set_column(place, column, unguarded)
-    return table
+        except (pa.ArrowException, OSError) as error:
+            raise InputError(f"{path} is damaged: {error}") from error
+    frame = read_table(path, {key: [key] for key in keys})
+    if frame is None:
+        raise InputError(f"{path} needs a header with `{'` and `'.join(keys)}`.")
+    frame = frame[(frame != "").any(axis=1)]
+    columns = {}
+    for heading, cells in frame.items():
+        unguarded = cells.str.replace(FORMULA_GUARD, r"\1", regex=True).str.strip()
+        columns[heading.strip().lower()] = unguarded.where(unguarded != "")
+    return pa.table(columns)

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import os
 import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,8 +13,8 @@ from typing import TextIO
 import pandas as pd
 
 from ..errors import InputError
+from ..storage import FilePath
 
-PathLike = str | os.PathLike[str]
 Roles = Mapping[str, Sequence[str]]
 """For each column that we need, the headings it may have: lower case, letters only, best first."""
 
@@ -38,13 +37,13 @@ def opened(path: Path) -> Iterator[TextIO]:
 
 
 def read_columns(
-    source: PathLike | pd.DataFrame, required: Roles, optional: Roles | None = None
+    source: FilePath | pd.DataFrame, required: Roles, optional: Roles | None = None
 ) -> pd.DataFrame | None:
     """The columns that play these roles, as trimmed text, or None if a required one is absent.
 
     The index says where each row is, for messages: its line in a text file, else its position.
     """
-    table = source if isinstance(source, pd.DataFrame) else _read(Path(source), required)
+    table = source if isinstance(source, pd.DataFrame) else read_table(Path(source), required)
     if table is None or len(_assign(table.columns, required)) < len(required):
         return None
     places = _assign(table.columns, {**required, **(optional or {})})
@@ -65,7 +64,8 @@ def require(table: pd.DataFrame, column: str, valid: pd.Series, expected: str) -
         )
 
 
-def _read(path: Path, required: Roles) -> pd.DataFrame | None:
+def read_table(path: Path, required: Roles) -> pd.DataFrame | None:
+    """Every column, by line number, below the first line that has the `required` headings."""
     path = path.expanduser()
     try:
         if path.suffix == ".parquet":
@@ -73,7 +73,7 @@ def _read(path: Path, required: Roles) -> pd.DataFrame | None:
         with opened(path) as file:
             for number, line in enumerate(islice(iter(file.readline, ""), LINES_ABOVE_HEADER), 1):
                 for separator in "\t,;|":
-                    header = next(csv.reader([line], delimiter=separator))
+                    header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
                     if len(_assign(header, required)) == len(required):
                         return _rows(file, header, separator, first_line=number + 1)
         return None
