@@ -19,8 +19,11 @@ class Bootstrap:
 
     @classmethod
     def draw(cls, sample: Sample, draws: int, rng: np.random.Generator) -> "Bootstrap":
-        _, counts = sample.condensed
-        return cls(sample, rng.dirichlet(np.append(counts, np.ones(PRIOR_POINTS)), draws))
+        counts = np.append(sample.condensed[1], np.ones(PRIOR_POINTS))
+        # The plain bootstrap is too sure of a small sample. Counts that add up to n - 4 give the
+        # mean the variance that it has in a normal model of unknown spread.
+        worth = max(len(sample) - 4, 1)
+        return cls(sample, rng.dirichlet(counts * worth / counts.sum(), draws))
 
     def means(self) -> Floats:
         """Draws of the plain mean, with no prior and no outlier moved."""
