@@ -222,6 +222,8 @@ class Agent:
                 f"{self.policy.name} cannot take late rewards: give the reward of "
                 f"{'its action' if self._ball else repr(self._arms.labels[self._awaited])} first"
             )
+        if self._ball and available is not None:
+            raise Unsupported(f"{self.policy.name} is on the unit ball, which has no arms to list")
         arms = self._arms.everyone if available is None else self._arms.among(available)
         if len(arms) < len(self._arms.labels) and not self.policy.takes_subsets:
             raise Unsupported(f"{self.policy.name} needs every arm to be available")

@@ -113,12 +113,13 @@ class BanditCombiner(MemoryPolicy):
     """O3M for unknown m and gamma: one instance for each pair, and a bandit to choose among them.
 
     After n of N blocks, an instance is allowed a regret of slack n^(2/3) + margin sqrt(n ln N)
-    in rewards a round. The defaults suit rewards of about 1; scale both with yours.
+    in rewards a round. The defaults suit rewards of about 1; scale both with yours. With
+    less slack, one unlucky first block can shut the right instance out for good.
     """
 
     memories: Annotated[Any, whole_numbers]
     gammas: Vector
-    slack: NonNegative = 0.5
+    slack: NonNegative = 1.5
     margin: NonNegative = 0.1
 
     def start(self, problem: Problem) -> MemoryLearner:
