@@ -30,4 +30,5 @@ def inlined(function: Function) -> Function:
 
     That spares it numba's reference counting, which would otherwise dominate a hot loop.
     """
-    return cast(Function, numba.njit(_nrt=False, forceinline=True, **OPTIONS)(function))
+    options: dict[str, Any] = OPTIONS | {"_nrt": False, "forceinline": True}
+    return cast(Function, numba.njit(**options)(function))

@@ -136,15 +136,16 @@ def from_arcs(
 
     codes, ids = pd.factorize(endpoints, sort=True)
     if artists is None:
-        artists = pd.DataFrame(index=ids)
+        table: pd.DataFrame = pd.DataFrame(index=ids)
     else:
+        table = artists
         if not isinstance(artists, pd.DataFrame):
-            artists = pd.DataFrame(index=pd.Index(artists))
-        if not artists.index.is_unique:
-            repeated = artists.index[artists.index.duplicated()][0]
+            table = pd.DataFrame(index=pd.Index(artists))
+        if not table.index.is_unique:
+            repeated = table.index[table.index.duplicated()][0]
             raise InputError(f"The artist id {repeated!r} is listed more than once.")
-        codes = _positions(artists.index, ids)[codes]
-    return from_positions(artists, *np.split(codes, 2), tracks=tracks, directed=directed)
+        codes = _positions(table.index, ids)[codes]
+    return from_positions(table, *np.split(codes, 2), tracks=tracks, directed=directed)
 
 
 def from_positions(

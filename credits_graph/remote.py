@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -49,14 +49,14 @@ def sharing(executor: Executor, task: Callable[[Any, Any], Any], shared: Any) ->
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             held = executor._client.submit(pickle.loads, pickle.dumps(shared), pure=False)
-        yield partial(executor.submit, task, held)
+        yield lambda item: executor.submit(task, held, item)
     elif isinstance(executor, ProcessPoolExecutor):
         with tempfile.TemporaryDirectory() as private_folder:
             path = Path(private_folder, "shared")
             path.write_bytes(pickle.dumps(shared))
-            yield partial(executor.submit, _with_loaded, task, path)
+            yield lambda item: executor.submit(_with_loaded, task, path, item)
     else:
-        yield partial(executor.submit, task, shared)
+        yield lambda item: executor.submit(task, shared, item)
 
 
 def _with_loaded(task: Callable[[Any, Any], Any], path: Path, item: Any) -> Any:

@@ -8,8 +8,10 @@ from multiprocessing import get_context
 
 import pytest
 from distributed import LocalCluster
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import credits_graph as cg
+from credits_graph.blas import one_blas_thread
 from credits_graph.remote import connect
 from credits_graph.workers import map_tasks
 
@@ -97,6 +99,19 @@ def test_two_threads_can_measure_at_once(graph, threads):
     methods = ["exact", "hyperball", "sampled"] * 2
     for method, result in zip(methods, threads.map(measure, methods), strict=True):
         assert result.equals(measure(method))
+
+
+def test_the_blas_limit_lasts_until_its_last_holder_leaves():
+    def blas_threads():
+        return min(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+
+    with threadpool_limits(2):
+        first, second = one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert blas_threads() == 1
+        assert blas_threads() == 2
 
 
 def test_an_address_where_nothing_listens_is_named(monkeypatch):

@@ -7,6 +7,7 @@ counter changes. Memory is two counters and 40 bytes for each node.
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import psutil
@@ -58,7 +59,12 @@ class Balls:
         self._summed = np.zeros(n_nodes, bool)
         self._queued = np.zeros(n_nodes, bool)
         empty_terms = None if counter == BITS else empty_register_terms(counter.itemsize)
-        self._state = self.counters, self.sums, adjacency.in_degree, empty_terms
+        self._state: tuple[Any, Any, Any, Any] = (
+            self.counters,
+            self.sums,
+            adjacency.in_degree,
+            empty_terms,
+        )
         self._chunks = _balanced_chunks(adjacency.transposed)
 
     @property

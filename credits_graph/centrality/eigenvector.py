@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.sparse.linalg import ArpackNoConvergence, eigsh
 
 from ..adjacency import Adjacency, Floats
+from ..blas import one_blas_thread
 
 DEFAULT_TOLERANCE = 1e-10
 # Half of ARPACK's default: a credit graph converges as soon, at less cost a step.
@@ -33,6 +34,7 @@ def eigenvector_scores(adjacency: Adjacency, *, tolerance: float = DEFAULT_TOLER
     return vector / np.sqrt(np.sum(vector**2))
 
 
+@one_blas_thread()
 def _leading_vector(matrix: sparse.csr_array, tolerance: float) -> Floats:
     options = {"k": 1, "v0": np.diff(matrix.indptr).astype(matrix.dtype), "rng": 0}
     effort = {"ncv": min(LANCZOS_VECTORS, matrix.shape[0]), "maxiter": MAX_RESTARTS}

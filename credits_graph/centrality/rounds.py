@@ -6,6 +6,7 @@ A wide frontier is pulled, in chunks that threads can share; a narrow one is pus
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ from .vectors import differ, differing_bits, load, prefetch, store, union
 N_SUMS = 4
 COUNT, DISTANCE, INVERSE, INVERSE_SQUARE = range(N_SUMS)
 
-PREFETCH_ARCS = np.uint32(32)
+PREFETCH_ARCS: Any = np.uint32(32)
 
 
 @kernel

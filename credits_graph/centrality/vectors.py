@@ -6,18 +6,22 @@ registers while it absorbs a whole row. numba's own loop vectoriser cannot do th
 allow for rows that overlap.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 CACHE_LINE = 64
 
+# numba's own annotations forget that a caller leaves out the first argument.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
+
 
 class Vector(types.Type):
-    def __init__(self, counters: types.Array) -> None:
+    def __init__(self, counters: Any) -> None:
         cells = counters.dtype.typeof("cells")
         self.bits, self.length = cells.dtype.bitwidth, cells.nitems
         super().__init__(f"Vector({self.length} x uint{self.bits})")
