@@ -84,7 +84,7 @@ def tidied(source: Source, dialect: Dialect, layout: Layout, scratch: str) -> Pa
                 row = []
             elif len(row) < needed or any(cell.strip() for cell in row[width:]):
                 raise source.error(
-                    f"the row has {len(row)} cells, but the header has {width}. "
+                    f"the header has {width} cells, but this row has {len(row)}. "
                     "It is cut short, or a cell with the delimiter in it lacks quotes.",
                     line,
                 )

@@ -86,7 +86,7 @@ def _read_directly(space: Workspace, file: int) -> bool:
 
 def _documents(source: Source) -> Iterator[Any]:
     """The JSON values of a file: a line at a time, if its first line holds a whole one."""
-    by_line = source.suffix in ("jsonl", "ndjson")
+    by_line = False
     with source.text() as lines:
         for line, text in enumerate(lines, 1):
             if text.isspace():
@@ -94,7 +94,7 @@ def _documents(source: Source) -> Iterator[Any]:
             try:
                 values = _values(source, text, line)
             except InputError:
-                if by_line:
+                if by_line or (source.suffix in ("jsonl", "ndjson") and text.startswith('{"')):
                     raise
                 values = _values(source, text + lines.read(), line)
             by_line = True

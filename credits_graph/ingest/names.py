@@ -29,7 +29,7 @@ TEXT_LIST = pa.list_(pa.string())
 
 
 def _key(name: str) -> str:
-    return re.sub(r",\s*", ", ", unicodedata.normalize("NFC", name).strip().casefold())
+    return re.sub(r",\s*", ", ", " ".join(unicodedata.normalize("NFC", name).casefold().split()))
 
 
 class Splitter:

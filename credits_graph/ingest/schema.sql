@@ -30,7 +30,8 @@ CREATE TABLE artists (
     is_roster BOOLEAN  -- Whether the row may be a node without being credited.
 );
 
-CREATE MACRO trimmed(cell) AS nullif(trim(cell, e' \t\r\n' || chr(160) || chr(12288)), '');
+-- Characters 160 and 12288 are the no-break and the ideographic space.
+CREATE MACRO trimmed(cell) AS nullif(trim(replace(cell, chr(160), ' '), e' \t\r\n' || chr(12288)), '');
 
 -- The apostrophe is the one that keeps a spreadsheet from running a name as a formula.
 CREATE MACRO clean(name) AS nfc_normalize(trimmed(
@@ -107,14 +108,14 @@ END;
 
 -- Ids and genres hold no punctuation, so any separator will do.
 CREATE MACRO labels(cell, key) AS items(
-    regexp_replace(present(cell), '^\[([^''"{]+)\]$', '\1'), key, '\s*[,;|]\s*'
+    regexp_replace(nfc_normalize(present(cell)), '^\[([^''"{]+)\]$', '\1'), key, '\s*[,;|]\s*'
 );
 
 -- One song under its re-releases: without case, punctuation, guests or a note on the edition.
 CREATE MACRO song_title(title) AS coalesce(nullif(regexp_replace(
     lower(nfc_normalize(title)),
     '[(\[](?:feat|ft|featuring|with)\b[^)\]]*[)\]]| (?:feat\.?|ft\.|featuring) [^-(\[]*'
-    || '|(?: - |[(\[])[^-()\[\]]*\b(?:re-?master\w*|deluxe|bonus track|explicit|clean|edited'
+    || '|(?: [-–—] |[(\[])[^-()\[\]]*\b(?:re-?master\w*|deluxe|bonus track|explicit|clean|edited'
     || '|(?:album|single|lp|mono|stereo) version|anniversary|reissue|mono$|stereo$)\b[^-()\[\]]*'
     || '|[\pP\pZ]',
     '', 'g'

@@ -84,7 +84,7 @@ class Workspace:
         if found := self.row(f'SELECT file, "{role}" FROM {table} WHERE {bad} LIMIT 1'):
             source, value = self.sources[found[0]], found[1] or ""
             line = locate(source, role, value) if locate else None
-            raise source.error(f"{role} {value[:60]!r} {problem}.", line)
+            raise source.error(f"{role.replace('_', ' ')} {value[:60]!r} {problem}.", line)
 
     def check_number(self, table: str, role: str, locate: Locator | None) -> None:
         cell, parse, most, words = f"present(total({role}))", "as_number", 100, "from 0 to 100"
