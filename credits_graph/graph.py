@@ -11,12 +11,30 @@ from numpy.typing import ArrayLike
 
 from . import genres
 from .adjacency import Adjacency, Ints
+from .display import notebook_html
 from .errors import InputError
 from .groups import label_tuples
 from .summary import ImportSummary
 
 ARTIST_COLUMNS = ["name", "popularity", "followers", "genres", "super_genres"]
 EXACT = {"exact": True, "method": "exact", "error": 0.0}
+
+
+class _InRowOrder:
+    """Arcs point to row numbers, so a table that was sorted in place would mislabel them all."""
+
+    def __set__(self, graph: "CreditGraph", table: pd.DataFrame) -> None:
+        vars(graph).update(_artists=table, _ids=table.index)
+
+    def __get__(self, graph: Any, _: type) -> Any:
+        if graph is None:
+            return self
+        if not graph._artists.index.equals(graph._ids):
+            raise InputError(
+                "The rows of `graph.artists` were changed in place, and no longer match the arcs. "
+                "Read the graph again, and sort a copy of the table or use `graph.subgraph`."
+            )
+        return graph._artists
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,11 +121,16 @@ class CreditGraph:
             5, "in_degree"
         )
         table = most_credited[["name", "in_degree", "popularity", "super_genres"]].to_html()
-        return f"<p><b>CreditGraph</b>: {self._caption()}. The most credited:</p>{table}"
+        caption = f"<p><b>CreditGraph</b>: {self._caption()}. The most credited:</p>"
+        return notebook_html([caption, table])
 
     def _caption(self) -> str:
         traits = ["undirected"] * (not self.directed) + ["synthetic"] * self.summary.synthetic
         return ", ".join([f"{self.n_artists:,} artists", f"{self.n_arcs:,} arcs", *traits])
+
+
+# Set here, as in the class body it would pass for the field's default.
+CreditGraph.artists = _InRowOrder()
 
 
 def from_arcs(

@@ -61,6 +61,15 @@ def test_the_artist_table_is_completed_and_the_callers_is_untouched():
     assert table.columns.tolist() == ["genres", "label"]
 
 
+def test_columns_may_be_added_but_rows_not_moved():
+    graph = cg.from_arcs(["a", "b"], ["b", "c"])
+    graph.artists["mood"] = [3, 2, 1]
+    assert cg.pagerank(graph).idxmax() == "c"
+    graph.artists.index = graph.artists.index[::-1]
+    with pytest.raises(cg.InputError, match="changed in place"):
+        cg.pagerank(graph)
+
+
 def test_the_notebook_view_escapes_names():
     page = cg.from_arcs(["a"], ["<script>"])._repr_html_()
     assert "&lt;script&gt;" in page
