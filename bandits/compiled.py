@@ -29,9 +29,10 @@ _ARITY: dict[str, int] = {}
 _DISPATCHERS: list[Any] = []  # An entry point lives only as long as its dispatcher.
 
 
-def _callee_options(function: Callable[..., Any]) -> dict[str, Any]:
-    # Inlining makes a quick round three times quicker, but would only slow a planner's compiling.
-    return {**OPTIONS, "forceinline": not function.__module__.startswith(f"{__package__}.planning")}
+def _callee_options(function: Callable[..., Any]) -> Any:
+    # Inlining speeds up a quick round, but would only slow the compiling of long loops.
+    has_long_loops = ".planning." in function.__module__ or function.__module__.endswith(".ridge")
+    return {**OPTIONS, "forceinline": not has_long_loops}
 
 
 def jitable(function: Function) -> Function:
@@ -57,16 +58,26 @@ def _expose(verb: str, method: Callable[..., Any]) -> None:
             return super().resolve(value, attr) if is_method else None
 
 
-def state(cls: State) -> State:
-    """Let compiled code call a NamedTuple's methods. Namesakes must take as many arguments."""
-    _STATES.add(cls)
-    for verb, member in vars(cls).items():
-        if inspect.isfunction(member) and not verb.startswith("_"):
-            if verb not in _ARITY:
-                _expose(verb, member)
-            if _ARITY.setdefault(verb, member.__code__.co_argcount) != member.__code__.co_argcount:
-                raise TypeError(f"{cls.__name__}.{verb} differs from another state's {verb}")
-    return cls
+def state(**shared: Callable[..., Any]) -> Callable[[State], State]:
+    """Let compiled code call a NamedTuple's methods, and those that it shares with others.
+
+    Namesakes must take as many arguments.
+    """
+
+    def register(cls: State) -> State:
+        _STATES.add(cls)
+        for verb, method in shared.items():
+            setattr(cls, verb, method)
+        for verb, member in vars(cls).items():
+            if inspect.isfunction(member) and not verb.startswith("_"):
+                arity = member.__code__.co_argcount
+                if verb not in _ARITY:
+                    _expose(verb, member)
+                if _ARITY.setdefault(verb, arity) != arity:
+                    raise TypeError(f"{cls.__name__}.{verb} differs from another state's {verb}")
+        return cls
+
+    return register
 
 
 def borrowed(value: Value) -> Value:
@@ -86,7 +97,7 @@ def _type_borrowed(context: Any) -> Callable[[Any], Any]:
 def _lower_borrowed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     def without_owner(kind: Any, value: Any) -> Any:
         if isinstance(kind, types.BaseTuple):
-            parts = map(without_owner, kind, cgutils.unpack_tuple(builder, value, len(kind)))
+            parts = map(without_owner, cast(Any, kind), cgutils.unpack_tuple(builder, value))
             return context.make_tuple(builder, kind, list(parts))
         if isinstance(kind, types.Array | types.NumPyRandomGeneratorType):
             struct = cgutils.create_struct_proxy(kind)(context, builder, value)

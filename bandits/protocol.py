@@ -84,10 +84,11 @@ class Policy:
     @property
     def name(self) -> str:
         """The class's name, with any settings that differ from their defaults."""
+        settings: Any = fields(self) if is_dataclass(self) else ()
         changed = [
             f"{field.name}={getattr(self, field.name)!r}"
-            for field in (fields(self) if is_dataclass(self) else ())
-            if field.repr and not np.array_equal(getattr(self, field.name), field.default)  # type: ignore[arg-type]
+            for field in settings
+            if field.repr and not np.array_equal(getattr(self, field.name), field.default)
         ]
         return type(self).__name__ + (f"({', '.join(changed)})" if changed else "")
 

@@ -14,7 +14,7 @@ from .parts import BuiltIn, draw_reward, offer_fixed
 GREEDY = -1
 
 
-@state
+@state(offer=offer_fixed, draw=draw_reward)
 class Curves(NamedTuple):
     """The mean at the n-th step is limit + gap exp(-rate n), with n from 1."""
 
@@ -24,9 +24,6 @@ class Curves(NamedTuple):
     best_arm: int  # The arm that the optimal policy keeps to, or GREEDY.
     vectors: Floats
     deviation: float
-
-    offer = offer_fixed
-    draw = draw_reward
 
     def level(self, arm: int, player: int, t: int) -> float:
         step = 1 + (self.pulls[player, arm] if self.rested else t)

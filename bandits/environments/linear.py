@@ -71,7 +71,7 @@ def best_product(vectors: Floats, theta: Floats) -> float:
     return best
 
 
-@state
+@state(offer=offer_vectors, draw=draw_reward)
 class LinearWorld(NamedTuple):
     thetas: Floats  # By segment, as is `best`.
     best: Floats
@@ -80,9 +80,6 @@ class LinearWorld(NamedTuple):
     vectors: Floats
     redrawn: bool
     deviation: float
-
-    offer = offer_vectors
-    draw = draw_reward
 
     def mean(self, arm: int, vector: Floats, t: int) -> float:
         return dot(vector, self.thetas[self.segment[0]])
@@ -134,13 +131,11 @@ class SwitchingLinear(WithVectors):
         return _linear_world(self, segment_starts(self.changes, len(self.theta), "theta"))
 
 
-@state
+@state(draw=draw_reward)
 class ContextWorld(NamedTuple):
     thetas: Floats
     vectors: Floats
     deviation: float
-
-    draw = draw_reward
 
     def offer(self, t: int, rng: Generator) -> Floats:
         randomise(self.vectors[0], rng)

@@ -14,7 +14,7 @@ from ..planning.switch_states import advance_states, column
 from .parts import BuiltIn, draw_reward, offer_fixed
 
 
-@state
+@state(offer=offer_fixed, draw=draw_reward)
 class SwitchWorld(NamedTuple):
     table: Floats
     streak: int
@@ -22,9 +22,6 @@ class SwitchWorld(NamedTuple):
     best: float
     vectors: Floats
     deviation: float
-
-    offer = offer_fixed
-    draw = draw_reward
 
     def mean(self, arm: int, vector: Floats, t: int) -> float:
         return self.table[arm, column(self.states[arm], self.streak, self.table.shape[1])]

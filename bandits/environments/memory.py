@@ -14,7 +14,7 @@ from .linear import ActionSet, WithVectors, offer_vectors
 from .parts import draw_reward
 
 
-@state
+@state(offer=offer_vectors, draw=draw_reward)
 class MemoryWorld(NamedTuple):
     theta: Floats
     felt: Floats  # A theta, under the present memory.
@@ -25,9 +25,6 @@ class MemoryWorld(NamedTuple):
     vectors: Floats
     redrawn: bool
     deviation: float
-
-    offer = offer_vectors
-    draw = draw_reward
 
     def mean(self, arm: int, vector: Floats, t: int) -> float:
         return dot(vector, self.felt)

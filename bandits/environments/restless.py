@@ -11,7 +11,7 @@ from ..errors import InputError
 from .parts import BuiltIn, Rounds, draw_reward, follow, offer_fixed, segment_starts
 
 
-@state
+@state(offer=offer_fixed, draw=draw_reward)
 class Timetable(NamedTuple):
     """Means that are linear in time within each segment."""
 
@@ -20,9 +20,6 @@ class Timetable(NamedTuple):
     segment: Ints
     vectors: Floats
     deviation: float
-
-    offer = offer_fixed
-    draw = draw_reward
 
     def mean(self, arm: int, vector: Floats, t: int) -> float:
         now = self.segment[0]

@@ -87,7 +87,7 @@ def _memory_regret(rounds: int, seed: int) -> Simulations:
 
 
 def _rising(rounds: int, seed: int) -> Simulations:
-    policies = {
+    policies: dict[str, Policy] = {
         "RC-BE": RCBE(),
         "Rexp3": Rexp3(),
         "R-less-UCB": RlessUCB(),

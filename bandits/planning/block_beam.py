@@ -18,7 +18,7 @@ from .block_bound import BlockBound
 from .memory_matrix import MemoryMatrix
 
 
-@state
+@state()
 class Beam(NamedTuple):
     bound: BlockBound
     arms: Ints

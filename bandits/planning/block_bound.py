@@ -18,7 +18,7 @@ from ..policies.ridge import Ridge
 from .memory_matrix import MemoryMatrix
 
 
-@state
+@state()
 class BlockBound(NamedTuple):
     ridge: Ridge
     model: int

@@ -65,7 +65,7 @@ def diagonalise(matrix: Floats, axes: Floats) -> None:
             return
 
 
-@state
+@state()
 class MemoryMatrix(NamedTuple):
     """A, in its eigenbasis. `recall` sets it from some actions, and `apply` multiplies by it."""
 

@@ -13,7 +13,7 @@ from ..protocol import Problem
 from .parts import ArmPolicy, counters
 
 
-@state
+@state()
 class WeightsLearner(NamedTuple):
     estimates: Floats  # Importance-weighted sums of reward - baseline.
     chance: Floats  # The probability with which the last arm was chosen.

@@ -11,7 +11,7 @@ from ..compiled import state
 BLOCKS, GAINED, DRIFT, DROPPED = range(4)
 
 
-@state
+@state()
 class Referee(NamedTuple):
     """Gives each block to the most promising candidate, and drops any that breaks its promise.
 

@@ -20,7 +20,7 @@ def level_for(back: int) -> int:
     return level
 
 
-@state
+@state()
 class History(NamedTuple):
     """Running sums by arm. Level l keeps them at the last `SLOTS` multiples of 2^l pulls.
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -33,7 +33,7 @@ class LinearPolicy(Policy):
         return Ridge.empty(problem.dim, models=models, penalty=self.penalty), per_arm
 
 
-@state
+@state(select=select_by_scores)
 class LinUCBLearner(NamedTuple):
     ridge: Ridge
     per_arm: bool
@@ -54,8 +54,6 @@ class LinUCBLearner(NamedTuple):
             arm = arms[position]
             bounds[position] = ridge.bound(arm, vectors[arm], self.radius(arm))
         return bounds
-
-    select = select_by_scores
 
     def aim(self, rng: Generator) -> Floats:
         return self.ridge.best_on_ball(self.radius(0), rng)
@@ -91,7 +89,7 @@ class OFUL(LinearPolicy):
         return LinUCBLearner(*self.ridge(problem), math.sqrt(self.penalty), noise, confidence)
 
 
-@state
+@state(select=select_by_scores, update=LinUCBLearner.update)
 class LinearThompsonLearner(NamedTuple):
     ridge: Ridge
     per_arm: bool
@@ -109,14 +107,10 @@ class LinearThompsonLearner(NamedTuple):
             draws[position] = dot(theta, vectors[arms[position]])
         return draws
 
-    select = select_by_scores
-
     def aim(self, rng: Generator) -> Floats:
         theta = self.ridge.sample(0, self.scale, rng)
         normalise(theta)
         return theta
-
-    update = LinUCBLearner.update
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +123,7 @@ class LinearThompson(LinearPolicy):
         return LinearThompsonLearner(*self.ridge(problem), self.scale)
 
 
-@state
+@state(select=select_by_scores)
 class WindowLinUCBLearner(NamedTuple):
     inner: LinUCBLearner
     models: Ints
@@ -139,8 +133,6 @@ class WindowLinUCBLearner(NamedTuple):
 
     def scores(self, arms: Ints, vectors: Floats, rng: Generator) -> Floats:
         return self.inner.scores(arms, vectors, rng)
-
-    select = select_by_scores
 
     def aim(self, rng: Generator) -> Floats:
         return self.inner.aim(rng)
@@ -180,17 +172,13 @@ class SlidingWindowLinUCB(LinearPolicy):
         return WindowLinUCBLearner(inner, counters(self.window), vectors, rewards, counters())
 
 
-@state
+@state(scores=WindowLinUCBLearner.scores, select=select_by_scores, aim=WindowLinUCBLearner.aim)
 class DiscountedLinUCBLearner(NamedTuple):
     inner: LinUCBLearner
     gram: Floats  # V, discounted by d.
     variance: Floats  # The same sum, discounted by d².
     moment: Floats
     discount: float
-
-    scores = WindowLinUCBLearner.scores
-    select = select_by_scores
-    aim = WindowLinUCBLearner.aim
 
     def update(self, arm: int, vector: Floats, reward: float) -> None:
         ridge, kept, dim = self.inner.ridge, self.discount, len(vector)
@@ -200,7 +188,8 @@ class DiscountedLinUCBLearner(NamedTuple):
                 prior, sample = ridge.penalty * (i == j), vector[i] * vector[j]
                 self.gram[i, j] = kept * (self.gram[i, j] - prior) + prior + sample
                 self.variance[i, j] = kept**2 * (self.variance[i, j] - prior) + prior + sample
-        inverse, spread = np.linalg.inv(self.gram), np.linalg.cholesky(self.variance)
+        inverse = np.linalg.inv(self.gram)
+        spread: Any = np.linalg.cholesky(self.variance)
         for i in range(dim):
             ridge.theta[0, i] = dot(inverse[i], self.moment)
             for j in range(dim):

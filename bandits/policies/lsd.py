@@ -20,7 +20,7 @@ from ..protocol import Problem
 from .parts import ArmPolicy, Tally, counters, shuffled
 
 
-@state
+@state()
 class BlockLearner(NamedTuple):
     tally: Tally  # By arm, and then by state.
     states: Ints
@@ -160,7 +160,6 @@ class LookAhead(BlockPolicy):
     rest: Count = 10
     exploration: NonNegative = 0.5
     discount: Fraction = 0.95
-    solver: Solver = "search"
 
     takes_subsets = True
 

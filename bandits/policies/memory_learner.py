@@ -20,14 +20,14 @@ from .parts import assign
 from .ridge import Ridge
 
 
-@state
+@state()
 class Effort(NamedTuple):
     restarts: int
     steps: int
     width: int
 
 
-@state
+@state()
 class MemoryLearner(NamedTuple):
     ridge: Ridge
     referee: Referee

@@ -15,7 +15,7 @@ from .history import History, level_for
 from .parts import ScaledPolicy, counters, select_by_scores
 
 
-@state
+@state(select=select_by_scores)
 class RottingLearner(NamedTuple):
     history: History
     clock: Ints
@@ -30,8 +30,6 @@ class RottingLearner(NamedTuple):
                 bound = min(bound, (gained + math.sqrt(level * size)) / size)
             bounds[position] = bound
         return bounds
-
-    select = select_by_scores
 
     def update(self, arm: int, vector: Floats, reward: float) -> None:
         self.history.append(arm, reward)
@@ -52,7 +50,7 @@ class RAWUCB(ScaledPolicy):
         return RottingLearner(History.empty(problem.n_arms), counters(), scale)
 
 
-@state
+@state(select=select_by_scores)
 class RisingLearner(NamedTuple):
     history: History
     fits: Floats  # (arms, 4): an estimate a + b t, and a bonus (t + c) d sqrt(ln t).
@@ -68,8 +66,6 @@ class RisingLearner(NamedTuple):
             bound = fits[arm, 0] + fits[arm, 1] * t + (t + fits[arm, 2]) * fits[arm, 3] * level
             bounds[position] = bound if fits[arm, 3] else math.inf
         return bounds
-
-    select = select_by_scores
 
     def between(self, arm: int, start: int, size: int, level: int, moment: int) -> float:
         later = self.history.sum_to(arm, start + size, level, moment)
@@ -122,7 +118,7 @@ class RlessUCB(RedUCB):
     """R-less-UCB, for restless rising concave arms. Its index (eq. 3.30) is R-ed-UCB's."""
 
 
-@state
+@state()
 class WindowedElimination(NamedTuple):
     sums: Floats  # This window's rewards; -inf once an arm is dropped.
     turn: Ints  # The arm to pull next.

@@ -82,7 +82,7 @@ def select_by_scores(self: Any, arms: Ints, vectors: Floats, rng: Generator) -> 
     return arms[highest(self.scores(arms, vectors, rng), rng)]
 
 
-@state
+@state()
 class Tally(NamedTuple):
     """The weight and the sum of each arm's rewards, and the weight of all."""
 
@@ -181,7 +181,7 @@ def randomise(vector: Floats, rng: Generator) -> None:
     normalise(vector)
 
 
-@state
+@state()
 class OnBall(NamedTuple):
     """Plays the unit ball as one arm, whose vector the inner learner's `aim` chooses."""
 

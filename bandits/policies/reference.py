@@ -13,7 +13,7 @@ from ..protocol import Policy, Problem
 from .parts import counters, normalise, select_by_scores
 
 
-@state
+@state(select=select_by_scores)
 class OracleLearner(NamedTuple):
     world: Any  # A twin of the real one, kept in step by the same pulls.
     clock: Ints
@@ -25,8 +25,6 @@ class OracleLearner(NamedTuple):
             arm = arms[position]
             means[position] = self.world.mean(arm, vectors[arm], self.clock[0])
         return means
-
-    select = select_by_scores
 
     def aim(self, rng: Generator) -> Floats:
         action = np.empty(self.dim)
@@ -52,7 +50,7 @@ class OracleGreedy(Policy):
         return OracleLearner(problem.environment.start(problem.horizon), counters(), problem.dim)
 
 
-@state
+@state()
 class CycleLearner(NamedTuple):
     actions: Floats  # A row for each step: the vector, or the arm's number.
     clock: Ints

@@ -11,7 +11,7 @@ from ..compiled import jitable, state
 from .parts import assign, dot, normalise, randomise
 
 
-@state
+@state()
 class Ridge(NamedTuple):
     """Some independent regressions, each with V = penalty I + the sum of x x'.
 

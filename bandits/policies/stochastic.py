@@ -13,16 +13,13 @@ from ..protocol import ANY_RANGE, Problem
 from .parts import ArmPolicy, ScaledPolicy, Tally, below, highest, select_by_scores, update_tally
 
 
-@state
+@state(select=select_by_scores, update=update_tally)
 class UCBLearner(NamedTuple):
     tally: Tally
     scale: float
 
     def scores(self, arms: Ints, vectors: Floats, rng: Generator) -> Floats:
         return self.tally.upper_bounds(arms, self.scale)
-
-    select = select_by_scores
-    update = update_tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,16 +36,13 @@ class UCB1(ScaledPolicy):
         return UCBLearner(Tally.empty(problem.n_arms), scale)
 
 
-@state
+@state(select=select_by_scores, update=update_tally)
 class KLUCBLearner(NamedTuple):
     tally: Tally
 
     def scores(self, arms: Ints, vectors: Floats, rng: Generator) -> Floats:
         t = self.tally.total[0] + 1
         return self.tally.kl_bounds(arms, math.log(1 + t * math.log(t) ** 2))
-
-    select = select_by_scores
-    update = update_tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +54,7 @@ class KLUCB(ArmPolicy):
         return KLUCBLearner(Tally.empty(problem.n_arms))
 
 
-@state
+@state(select=select_by_scores, update=update_tally)
 class ThompsonLearner(NamedTuple):
     tally: Tally
     beta: bool
@@ -78,9 +72,6 @@ class ThompsonLearner(NamedTuple):
             else:
                 draws[position] = math.inf
         return draws
-
-    select = select_by_scores
-    update = update_tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +91,7 @@ class MeanPolicy(ArmPolicy):
         return ANY_RANGE
 
 
-@state
+@state(update=update_tally)
 class EpsilonLearner(NamedTuple):
     tally: Tally
     epsilon: float
@@ -109,8 +100,6 @@ class EpsilonLearner(NamedTuple):
         if rng.random() < self.epsilon:
             return arms[below(len(arms), rng)]
         return arms[highest(self.tally.upper_bounds(arms, 0.0), rng)]
-
-    update = update_tally
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +112,7 @@ class EpsilonGreedy(MeanPolicy):
         return EpsilonLearner(Tally.empty(problem.n_arms), self.epsilon)
 
 
-@state
+@state()
 class CommitLearner(NamedTuple):
     tally: Tally
     quota: Floats
@@ -156,7 +145,7 @@ class ExploreThenCommit(MeanPolicy):
         return CommitLearner(Tally.empty(problem.n_arms), np.array([float(pulls)]))
 
 
-@state
+@state(update=update_tally)
 class EliminationLearner(NamedTuple):
     tally: Tally
     noise: float
@@ -178,8 +167,6 @@ class EliminationLearner(NamedTuple):
             alive = means[position] + self.radius(arms[position]) >= floor
             priority[position] = -self.tally.pulls[arms[position]] if alive else -math.inf
         return arms[highest(priority, rng)]
-
-    update = update_tally
 
 
 @dataclass(frozen=True, kw_only=True)

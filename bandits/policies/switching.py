@@ -25,14 +25,11 @@ class ForgetfulUCB(ScaledPolicy):
         return Tally.empty(problem.n_arms), self.exploration * self.noise_in(problem) ** 2
 
 
-@state
+@state(scores=UCBLearner.scores, select=select_by_scores)
 class DiscountedLearner(NamedTuple):
     tally: Tally
     scale: float
     discount: float
-
-    scores = UCBLearner.scores
-    select = select_by_scores
 
     def update(self, arm: int, vector: Floats, reward: float) -> None:
         for other in range(len(self.tally.pulls)):
@@ -52,16 +49,13 @@ class DiscountedUCB(ForgetfulUCB):
         return DiscountedLearner(*self.ucb(problem), self.discount)
 
 
-@state
+@state(scores=UCBLearner.scores, select=select_by_scores)
 class WindowLearner(NamedTuple):
     tally: Tally
     scale: float
     arms: Ints
     rewards: Floats
     clock: Ints
-
-    scores = UCBLearner.scores
-    select = select_by_scores
 
     def update(self, arm: int, vector: Floats, reward: float) -> None:
         slot = self.clock[0] % len(self.arms)
@@ -86,7 +80,7 @@ class SlidingWindowUCB(ForgetfulUCB):
         return WindowLearner(*self.ucb(problem), *ring, counters())
 
 
-@state
+@state()
 class CusumLearner(NamedTuple):
     tally: Tally
     scale: float
@@ -128,11 +122,12 @@ class CusumUCB(ForgetfulUCB):
 
     def start(self, problem: Problem) -> CusumLearner:
         noise, walks = max(self.noise_in(problem), 1e-9), np.zeros((problem.n_arms, 3))
-        test = self.warmup, self.drift * noise, self.threshold * noise
-        return CusumLearner(*self.ucb(problem), walks, *test, self.uniform)
+        tally, scale = self.ucb(problem)
+        drift, threshold = self.drift * noise, self.threshold * noise
+        return CusumLearner(tally, scale, walks, self.warmup, drift, threshold, self.uniform)
 
 
-@state
+@state()
 class GLRLearner(NamedTuple):
     tally: Tally
     history: History

@@ -32,7 +32,7 @@ def block_value(block, table, starts, rules):
 
 def random_problem(seed):
     rng = np.random.default_rng(seed)
-    n_arms, length, streak = rng.integers(2, 4), rng.integers(2, 6), int(rng.integers(1, 4))
+    n_arms, length, streak = rng.integers(2, 5), rng.integers(2, 6), int(rng.integers(1, 4))
     table = rng.uniform(-0.3, 1, (n_arms, streak + rng.integers(1, 5)))
     past = rng.integers(n_arms, size=5).tolist()
     starts = np.array([state_in(past, arm) for arm in range(n_arms)])
@@ -61,6 +61,16 @@ def expected_total(policy, environment, rounds):
 @pytest.mark.parametrize(("solver", "problems"), [("search", 200), ("ilp", 60)])
 def test_exact_solvers_equal_brute_force(solver, problems):
     assert max(shortfall(solver, seed) for seed in range(problems)) < 1e-9
+
+
+def test_the_search_equals_the_integer_program_beyond_brute_force():
+    rng = np.random.default_rng(0)
+    table, starts, arms = rng.random((12, 8)), np.ones(12, dtype=np.int64), np.arange(12)
+    rules, blocks = BlockRules.of(2, first_pulls=False), np.zeros((2, 7), dtype=np.int64)
+    for solver, block in zip(["search", "ilp"], blocks, strict=True):
+        planner_for(solver, rules, 12, 7).plan(table, starts, arms, block)
+    searched, programmed = (block_value(block, table, starts, rules) for block in blocks)
+    assert searched == pytest.approx(programmed)
 
 
 def test_lp_rounding_gives_a_valid_block_and_usually_the_best():
