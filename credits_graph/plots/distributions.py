@@ -14,6 +14,7 @@ from .style import COLOURS, INK, colour_of, panel, row_panel, styled
 # A violin drawn from these costs the same for any number of artists, and no outlier squashes it.
 PERCENTILES = np.arange(1, 100)
 QUARTILES = np.searchsorted(PERCENTILES, [25, 50, 75])
+FEWEST_FOR_A_SHAPE = 5
 
 
 @styled
@@ -44,7 +45,7 @@ def violins(values: pd.Series, groups: pd.Series, *, log: bool = False) -> Figur
     labels = sized_labels({group: len(samples[group]) for group in order})
     figure, axes = row_panel(labels, title=measure_name(values.name or "", capital=True))
     for position, (group, row) in enumerate(zip(order, rows, strict=True)):
-        if np.ptp(row) > 0:
+        if np.ptp(row) > 0 and len(samples[group]) >= FEWEST_FOR_A_SHAPE:
             parts = axes.violinplot(
                 row, [position], orientation="horizontal", widths=0.9, points=50, showextrema=False
             )

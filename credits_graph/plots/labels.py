@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.colorbar import Colorbar
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
@@ -110,9 +110,8 @@ class LogScale:
             )
             values = values[(values > 0) & (values + self.shift >= 10**low)]
             values = values[self(values) <= high]
-        room = (
-            MAX_TICKS if max(map(len, map(tick_label, values)), default=0) < 6 else MAX_TICKS // 2
-        )
+        crowded = isinstance(axis, XAxis) and any(len(tick_label(value)) > 5 for value in values)
+        room = MAX_TICKS // 2 if crowded else MAX_TICKS
         values = values[:: len(values) // (room + 1) + 1]
         axis.set_ticks(self(values), [tick_label(value) for value in values])
 

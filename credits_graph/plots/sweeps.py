@@ -63,7 +63,7 @@ def model_curves(null: SgcNull, measure: str) -> Figure:
 
 @styled
 def sweep_sizes(sweep: Sweep, *, groups: Iterable[Hashable] | None = None) -> Figure:
-    """How many artists each threshold keeps: in all, and in each group."""
+    """How many artists each threshold keeps: in all, by group, and in the largest component."""
     measure = sweep.table["measure"].iloc[0]
     coloured = list(leading_groups(sweep, measure) if groups is None else groups)
     figure, axes = _sweep_panel("Artists kept", sweep.by)
@@ -71,6 +71,7 @@ def sweep_sizes(sweep: Sweep, *, groups: Iterable[Hashable] | None = None) -> Fi
     sizes = _of(sweep.table, measure).pivot(index="threshold", columns="group", values="n")
     axes.plot(sizes.index, scale(sizes.drop(columns=coloured)), color=FAINT, linewidth=1)
     lines = axes.plot(sweep.sizes["threshold"], scale(sweep.sizes["artists"]), color="black")
+    axes.plot(sweep.sizes["threshold"], scale(sweep.sizes["largest_component"]), "k:")
     for group in coloured:
         lines += axes.plot(sizes.index, scale(sizes[group]), color=colour_of(group))
     _legend(axes, lines, ["all", *coloured])

@@ -11,6 +11,7 @@ import pytest
 import credits_graph as cg
 from credits_graph.report.analysis import Analysis
 from credits_graph.report.sections import artist_table, centrality, section, source, sweep
+from credits_graph.report.sections.comparisons import beyond_luck
 from credits_graph.report.wording import index, numeral, percent
 from credits_graph.summary import ImportSummary
 
@@ -35,6 +36,17 @@ def compared(**shifts):
 )
 def test_a_genre_is_most_central_only_if_the_verdicts_say_so(shifts, headline):
     assert centrality.most_central(dict.fromkeys(FIVE, compared(**shifts))).headline == headline
+
+
+def test_the_best_and_worst_of_like_genres_are_not_set_apart():
+    """Among 12 groups drawn alike, some pair often earns a verdict."""
+    groups, with_verdict, claimed = pd.Series(np.arange(12 * 25) % 12), 0, 0
+    for seed in range(6):
+        values = pd.Series(np.random.default_rng(seed).integers(4, size=len(groups)))
+        comparison = cg.compare(values, groups)
+        with_verdict += comparison.matrix().eq("higher").any(axis=None)
+        claimed += beyond_luck(comparison).any(axis=None)
+    assert claimed <= 1 < with_verdict
 
 
 def test_split_leads_are_each_named():
@@ -76,6 +88,12 @@ def test_the_cited_are_told_from_the_collaborative():
 def test_a_graph_with_no_direction_or_genre_still_has_a_finding():
     graph = cg.from_arcs(list("abc"), list("ddd"), directed=False)
     assert section("top", Analysis(graph)).finding.headline == "d is the most credited"
+
+
+def test_the_top_of_closeness_is_not_an_artist_whom_one_other_reaches():
+    graph = cg.from_arcs(list("abcx"), list("dddy"))
+    closeness = section("top", Analysis(graph)).blocks[1].blocks[-1].frame
+    assert closeness.to_numpy().tolist() == [["d", 1 / 3, 3]]
 
 
 def test_a_tie_for_first_place_is_not_called_a_win():

@@ -14,6 +14,7 @@ from .. import thesis
 from ..analysis import Analysis
 from ..blocks import Block, Columns, Finding, Parts, Plot, Text
 from ..wording import capitalised, genre_name, listed, sentences
+from .comparisons import beyond_luck
 
 MEANINGS = {
     "in_degree": "How many artists credit this one.",
@@ -29,6 +30,7 @@ HOW_TO_READ = (
     "most of them lie. The bar is the middle half and the dot the median. The number of artists "
     f"is in brackets; genres with fewer than {MIN_SIZE} are pale and come last."
 )
+NO_LEADER = "No one genre stands out as the most central"
 MAJORITY = len(CENTRALITIES) // 2 + 1
 
 
@@ -67,12 +69,17 @@ class Lead(NamedTuple):
     def of(cls, measure: str, comparison: Comparison) -> "Lead":
         leader, *rivals = comparison.groups.index[comparison.groups["n"] >= MIN_SIZE]
         wins = comparison.matrix().loc[leader, rivals] == "higher"
-        return cls(measure, leader, rivals[0], wins.all(), wins.any())
+        over_some = beyond_luck(comparison).loc[leader, rivals].any()
+        return cls(measure, leader, rivals[0], wins.all(), over_some)
 
 
 def most_central(comparisons: dict[str, Comparison]) -> Finding:
     """Some genre always has the highest average, so the verdicts decide what may be claimed."""
     leads = [Lead.of(measure, comparison) for measure, comparison in comparisons.items()]
+    if not any(lead.over_some or lead.over_all for lead in leads):
+        detail = f"Among genres with {MIN_SIZE} artists or more, any lead could be luck."
+        return Finding(NO_LEADER, detail, thesis.CENTRALITY)
+
     leaders = [genre for genre, _ in Counter(lead.genre for lead in leads).most_common()]
     held = [lead for lead in leads if lead.genre == leaders[0]]
     if sum(lead.over_all for lead in held) >= MAJORITY:
@@ -80,7 +87,7 @@ def most_central(comparisons: dict[str, Comparison]) -> Finding:
     elif sum(lead.over_some for lead in held) >= MAJORITY:
         headline = f"{capitalised(leaders[0])} is among the most central genres"
     else:
-        headline = "No one genre stands out as the most central"
+        headline = NO_LEADER
 
     first, *others = (_measures([lead for lead in leads if lead.genre == g]) for g in leaders)
     name = genre_name(leaders[0])
@@ -95,7 +102,7 @@ def most_central(comparisons: dict[str, Comparison]) -> Finding:
     detail = sentences(
         f"Of the genres with {MIN_SIZE} artists or more, {'; '.join(averages)}.",
         certainty,
-        f"{capitalised(second)} is second in {'every one' if times == len(leads) else times}."
+        f"{capitalised(second)} is second in {times} of the {len(leads)}."
         * (len(leaders) == 1 and times >= MAJORITY),
     )
     return Finding(headline, detail, thesis.CENTRALITY)

@@ -2,11 +2,14 @@
 
 from functools import partial
 
+import pandas as pd
+
 from ... import plots
 from ...errors import NotAvailable
 from ...plots.labels import measure_name
 from ...study import Comparison
 from ...study.pairwise import MIN_SIZE, ROPE
+from ...study.verdicts import CERTAINTY
 from ..analysis import Analysis
 from ..blocks import Absent, Columns, Fold, Parts, Plot
 from ..wording import counted, genre_name, listed, sentences
@@ -48,6 +51,16 @@ def verdicts(analysis: Analysis) -> Parts:
         )
     for measure, reason in result.skipped.items():
         yield Absent(f"No comparison of {measure_name(measure)}. {reason}")
+
+
+def beyond_luck(comparison: Comparison) -> pd.DataFrame:
+    """Whether each row is higher than each column, even if the pair was picked for its gap.
+
+    The best and the worst of many like genres often pass the test that suits a single pair.
+    """
+    n_genres = (comparison.groups["n"] >= MIN_SIZE).sum()
+    doubt = (1 - CERTAINTY) / (n_genres * (n_genres - 1) / 2)
+    return comparison.matrix().eq("higher") & comparison.matrix("p_higher").ge(1 - doubt)
 
 
 def _tally(comparison: Comparison) -> str:

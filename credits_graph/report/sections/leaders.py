@@ -1,5 +1,6 @@
 """Single artists: the top of each measure, and the most cited against the most collaborative."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -12,25 +13,22 @@ from ..blocks import Block, Columns, Finding, Parts, Plot, Table, Text
 from ..wording import counted, index, numeral, sentences
 
 SHOWN = 10
-RANKED = ["in_degree", "harmonic", "pagerank", "lin", "eigenvector", "closeness"]
+RANKED = ["in_degree", "harmonic", "pagerank", "lin", "eigenvector"]
 
 
 def top_artists(analysis: Analysis) -> Parts:
     analysis.require_credits()
     yield (
         "The highest values of each measure. Eigenvector centrality ignores direction, and is high "
-        "for artists linked to other central ones. Closeness is shown beside the number of artists "
-        "who reach each one, because it rewards being reached by few."
+        "for artists linked to other central ones."
     )
     artists = analysis.artists
     tables: list[Block] = []
     for measure in RANKED:
         top = _top(artists, artists[measure])
-        columns = {"Value": top[measure]}
-        if measure == "closeness":
-            columns["Reached by"] = top["coreachable"].round()
         caption = measure_name(measure, capital=True)
-        tables.append(_table(caption, top, columns, artists[measure]))
+        tables.append(_table(caption, top, {"Value": top[measure]}, artists[measure]))
+    tables.append(_closeness(artists))
     yield Columns(tables)
     if not analysis.returned_share > 0:  # Otherwise the next section has more to say.
         most = artists["in_degree"].max()
@@ -39,6 +37,20 @@ def top_artists(analysis: Analysis) -> Parts:
             f"{first} is {'one of ' * bool(tied)}the most credited",
             f"{first} is named in the credits of {counted(most, 'other artist')}.",
         )
+
+
+def _closeness(artists: pd.DataFrame) -> Table:
+    """Unfiltered, its top is an arbitrary ten of the many artists whom one other reaches."""
+    reach = artists["coreachable"]
+    ranking = artists["closeness"].where(reach >= reach.max() / 2, 0)
+    top = _top(artists, ranking)
+    columns = {"Value": top["closeness"], "Reached by": top["coreachable"].round()}
+    table = _table("Closeness, among the widely reached", top, columns, ranking)
+    rule = (
+        "Closeness rewards being reached by few, so only artists with at least half the greatest "
+        "reach are ranked."
+    )
+    return replace(table, note=sentences(rule, table.note))
 
 
 def cited_or_collaborative(analysis: Analysis) -> Parts:

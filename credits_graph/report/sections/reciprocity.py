@@ -12,6 +12,7 @@ from .. import thesis
 from ..analysis import Analysis
 from ..blocks import Columns, Finding, Parts, Plot, Table, Text
 from ..wording import capitalised, counted, genre_name, index, listed, numeral, percent, sentences
+from .comparisons import beyond_luck
 
 VERDICTS = {
     "higher": "more than those counts explain",
@@ -96,13 +97,13 @@ def _finding(analysis: Analysis) -> Finding:
     ):
         means = comparison.groups.loc[comparison.groups["n"] >= MIN_SIZE, "mean"]
         top, bottom = means.index[[0, -1]]
-        if comparison.matrix().loc[top, bottom] == "higher":
+        if beyond_luck(comparison).loc[top, bottom]:
             detail.append(
                 f"On average it is highest in {genre_name(top)} ({index(means[top])}), clearly "
                 f"above the lowest, {genre_name(bottom)} ({index(means[bottom])})."
             )
         else:
-            detail.append("The genre with the highest average is not clearly above the lowest.")
+            detail.append("The gap between the most and the least reciprocal genre could be luck.")
     share = analysis.returned_share
     headline = f"{capitalised(percent(share))} of credits are returned"
     return Finding(

@@ -55,11 +55,13 @@ def beside_the_model(analysis: Analysis) -> Parts:
         name = measure_name(measure, capital=True)
         yield Fold(name, summary, [Columns([*figures])], measure == ORDER[0])
 
+    caption = "The dotted line is the largest connected piece."
+    sizes = Plot("sweep_sizes", partial(plots.sweep_sizes, sweep), caption)
     first, last = (numeral(size) for size in sweep.sizes["artists"].iloc[[0, -1]])
     yield Fold(
         "Artists kept",
         f"From {first} down to {last}. Averages over few artists are erratic.",
-        [Columns([Plot("sweep_sizes", partial(plots.sweep_sizes, sweep))])],
+        [Columns([sizes])],
     )
     yield finding(sweep, model)
 
