@@ -1,30 +1,8 @@
 """Artist recommendations from feature tables and feedback, and the means to evaluate them.
 
-Names load on first use, so that importing the package costs nothing.
+The public names are in `__init__.pyi`. They load on first use, so importing costs nothing.
 """
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
-_MODULE_OF = {
-    "Catalogue": "catalogue",
-    "Recommender": "recommender",
-    "read_history": "history",
-    "read_listening": "listening",
-    "evaluate": "evaluation",
-    "estimate": "off_policy",
-    "evaluate_log": "off_policy",
-    "invented_listening": "simulation",
-    "simulate_satiation": "simulation",
-}
-__all__ = list(_MODULE_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
