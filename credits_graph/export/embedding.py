@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ..blas import one_blas_thread
 from ..graph import CreditGraph
 from ..workers import map_tasks
 
@@ -23,6 +24,7 @@ SELF_WEIGHT = 0.5
 BLOCK_ROWS = 32_768
 
 
+@one_blas_thread()
 def embed(graph: CreditGraph, *, dimensions: int, seed: int) -> Vectors:
     """One unit row per artist, or a row of NaN for an artist with no credits."""
     links = _links(graph)
