@@ -77,11 +77,10 @@ def read(
     >>> read(pd.DataFrame({"title": ["Duet"], "artists": ["Ann; Bo"]}))
     <CreditGraph: 2 artists, 1 arcs>
     """
-    inputs = [
-        item
-        for source in sources
-        for item in (source if isinstance(source, list | tuple | Iterator) else [source])
-    ]
+    inputs: list[object] = []
+    for source in sources:
+        is_many = isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
+        inputs += source if is_many else [source]
     if not inputs:
         raise InputError("Give at least one file, folder or DataFrame to read.")
     check_roles(columns or {})

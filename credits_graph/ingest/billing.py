@@ -19,20 +19,20 @@ class Billing:
 
 def find_billing(space: Workspace, layout: Layout) -> Billing:
     """Judge by the distinct cells, so that one prolific artist cannot sway the outcome."""
-    cells, literals, bracketed, semicolons, bars, commas, after_an_artist, escapes, id_lists = (
+    cells, literals, bracketed, semicolons, bars, commas, tight, after_an_artist, escapes = (
         space.row(
             r"""
             WITH names AS (SELECT DISTINCT artists AS cell FROM filled WHERE artists IS NOT NULL)
             SELECT count(*), count(*) FILTER (is_literal(cell)), count(*) FILTER (cell LIKE '[%]'),
                 count(*) FILTER (cell LIKE '%;%'), count(*) FILTER (cell LIKE '%|%'),
-                count(*) FILTER (cell LIKE '%,%'),
+                count(*) FILTER (cell LIKE '%,%'), count(*) FILTER (regexp_matches(cell, ',\pL')),
                 count(*) FILTER (cell LIKE '%,%' AND split_part(cell, ',', 1) IN (FROM names)),
-                count(*) FILTER (contains(cell, '\,')),
-                EXISTS (FROM filled WHERE regexp_matches(artist_ids, '[\[,;|]'))
+                count(*) FILTER (contains(cell, '\,'))
             FROM names
             """
         )
     )
+    id_lists = space.exists(r"filled WHERE regexp_matches(artist_ids, '[\[,;|]')")
     are_literals = literals * 2 > cells
     are_bracketed = not are_literals and bracketed == cells > 1
     if are_bracketed:  # Spark and Java print lists with no quotes.
@@ -53,11 +53,16 @@ def find_billing(space: Workspace, layout: Layout) -> Billing:
         separator = None
     elif max(semicolons, bars) >= max(1, commas / 10, 0 if plural else cells / 20):
         separator = ";" if semicolons >= bars else "|"
+    elif heading == "artistnames" and "Record Label" in layout.header and not (tight or plural_ids):
+        separator = ";"  # An export of exportify.net in which no track has two artists.
     elif commas and (plural or many_commas):
         separator = ","
     elif "artist_ids" not in layout.roles:
         space.counts["names with a comma, each read as one artist"] += commas
 
+    if separator == "," and tight * 2 > commas and not id_lists:
+        # Where the commas between names have no space after them, the others are inside names.
+        space.run(r"UPDATE cells SET artists = replace(artists, ', ', '\, ')")
     if separator and not (space.options.separator or id_lists):
         name = space.sources[space.value("SELECT min(file) FROM cells")].short_name
         space.note(

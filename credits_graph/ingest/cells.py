@@ -67,11 +67,18 @@ def _load_tracks(space: Workspace, layout: Layout) -> None:
     if space.options.until:
         parts = ", ".join(f'try_cast("{part}" AS INTEGER)' for part in ("year", "month", "day"))
         columns += f"coalesce(present(released), concat_ws('-', {parts})) AS released,"
+    is_local = "is_local"
+    if {"track_id", "artist_ids"} <= set(roles) and space.exists("filled WHERE track_id <> ''"):
+        # Older exports show a local file only by its lack of any id.
+        has_no_id = (
+            "present(track_id) IS NULL AND coalesce(list_count(labels(artist_ids, 'id')), 0) = 0"
+        )
+        is_local = f"if({has_no_id}, 'true', is_local)"
     space.run(
         f"""
         INSERT INTO tracks BY NAME
         SELECT file, title, present(isrc) AS isrc, bare(present(track_id)) AS id, {columns}
-            not_a_song(track_id, is_local) AS skip,
+            not_a_song(track_id, {is_local}) AS skip,
             as_number(present(popularity)) AS popularity,
             try_cast(artist_count AS INTEGER) AS artist_count,
             ? AS separator, ? AS has_every_id, ? AS has_bare_commas, ? AS guests_in_title

@@ -57,6 +57,8 @@ ROLES = [*HEADERS, "source", "target"]
 # These betray a table of tracks, albums or playlists, whatever else it lacks.
 NOT_ABOUT_ARTISTS = {"album", "albumid", "albumname", "albumtype", "tracknumber", "explicit"}
 NOT_ABOUT_ARTISTS |= {"isrc", "releasedate", "owner", "collaborative"}
+ABOUT_ALBUMS = {"albumtype", "totaltracks"}
+ABOUT_TRACKS = {"trackid", "tracknumber", "durationms", "albumid", "albumname", "album"}
 
 # Exportify translates its headers, but keeps their order.
 EXPORTIFY = {"track_id": 0, "title": 1, "artist_ids": 2, "artists": 3, "album_artist_ids": 6}
@@ -179,6 +181,8 @@ def _repeats_id(roles: dict[str, int], sample: Sequence[Row]) -> bool:
 def _lists_tracks(roles: dict[str, int], headings: list[str], sample: Sequence[Row]) -> bool:
     columns = [roles[role] for role in ("artists", "artist_ids") if role in roles]
     if not columns:
+        return False
+    if ABOUT_ALBUMS & set(headings) and not ("title" in roles or ABOUT_TRACKS & set(headings)):
         return False
     has_name = "name" in roles and headings[roles["name"]] == "name"
     if {"title", "track_id"} & set(roles) or NOT_ABOUT_ARTISTS & set(headings):

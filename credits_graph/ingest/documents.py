@@ -3,6 +3,7 @@
 DuckDB reads bare Web API objects. Any other shape is first flattened to those by `walker`.
 """
 
+import gc
 import json
 import re
 from collections.abc import Iterator
@@ -15,14 +16,14 @@ import orjson
 from ..errors import InputError
 from .cells import load_cells, stage_cells
 from .sources import Source
-from .walker import ARTIST_CONTENTS, TOO_DEEP, Walker
+from .walker import ALBUM_FIELDS, ARTIST_CONTENTS, TOO_DEEP, Walker
 from .workspace import Workspace, exact_path
 
 # Below this size, Python has walked a file before DuckDB has started on it.
 DIRECT_BYTES = 2_000_000
 NOT_SPACE = re.compile(r"\S")
 
-ARTISTS = "STRUCT(id TEXT, name TEXT)[]"
+ARTISTS = "STRUCT(id TEXT, name TEXT, followers TEXT)[]"
 FIELDS = {
     **dict.fromkeys(["type", "id", "uri", "name", "popularity", "followers", "genres"], "TEXT"),
     **dict.fromkeys(["release_date", "is_local"], "TEXT"),
@@ -30,17 +31,20 @@ FIELDS = {
     "album": f"STRUCT(artists {ARTISTS}, release_date TEXT)",
     "external_ids": "STRUCT(isrc TEXT)",
 }
-NESTING = ["album_type", *ARTIST_CONTENTS]
+NESTING = sorted({*ALBUM_FIELDS, *ARTIST_CONTENTS})
 IS_BARE = f"""coalesce({", ".join(NESTING)}) IS NULL AND (type = 'artist' OR (
-    coalesce(type, 'track') = 'track' AND coalesce(id, uri, name) IS NOT NULL
+    coalesce(type = 'track', artists[1].followers IS NULL) AND coalesce(id, uri, name) IS NOT NULL
     AND (len(artists) = 0 OR coalesce(artists[1].id, artists[1].name) IS NOT NULL)))"""
 
 
 def read_documents(space: Workspace, files: list[int]) -> None:
     columns = ", ".join(f"{name} {kind}" for name, kind in FIELDS.items())
     space.run(f"CREATE TABLE objects (file INTEGER, {columns})")
-    with ExitStack() as spools:
-        walker = Walker(space, spools)
+    with ExitStack() as stack:
+        if gc.isenabled():  # Parsed JSON has no cycles, and searching it for them is slow.
+            gc.disable()
+            stack.callback(gc.enable)
+        walker = Walker(space, stack)
         for file in files:
             source = space.sources[file]
             with space.finder.examining(source):

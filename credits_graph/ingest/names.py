@@ -16,7 +16,7 @@ MAX_PIECES_IN_NAME = 8
 IN_DOUBT = "artist cells in doubt, where a comma may be part of a name"
 # What follows the cut is no artist on its own.
 NAME_TAIL = re.compile(
-    r"(?i)(jr|sr|ii|iii|iv|inc|ltd|llc|esq|ph\.?d|m\.d|sons|co)\.?( .*)?|(his|her) \w+.*"
+    r"(?i)(jr|sr|ii|iii|iv|inc|ltd|llc|esq|ph\.d|co)\.?( (&|and) .*)?|(his|her) \w+.*"
 )
 BAND_TAIL = re.compile(r"\S+ (&|and) \S+")
 FEATURING = r"(?i:feat\b\.?|ft\b\.?|featuring\b)"
@@ -53,6 +53,8 @@ class Splitter:
 
     def split(self, text: list[str], wanted: int | None, sure: bool) -> tuple[list[str], bool]:
         """The names, and whether they are in doubt. `wanted` is their number, if `sure` of it."""
+        if len(text[::2]) > (wanted or 1) and not text[-1].strip():
+            text = text[:-2]  # A trailing separator.
         n_pieces = len(text[::2])
         if wanted and wanted > n_pieces and sure:
             return [], True

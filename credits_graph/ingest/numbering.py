@@ -14,6 +14,7 @@ from ..compiled import inlined, kernel
 
 Words = NDArray[np.uint64]
 CODE_BITS = np.uint64(0xFFFFFFFF)
+AHEAD = 256
 
 
 class Numbering:
@@ -26,7 +27,7 @@ class Numbering:
 
     def codes(self, texts: pa.StringArray) -> Ints:
         if (most := self._count + len(texts)) * 3 > len(self._slots) * 2:
-            self._slots = np.zeros((2 << most.bit_length(), 2), np.uint64)
+            self._slots = np.zeros((1 << (most * 3 // 2).bit_length(), 2), np.uint64)
             _look_up(np.concatenate(self._hashes), self._slots, 0)
         _, offsets, data = texts.buffers()
         bounds = np.frombuffer(offsets, np.uint32, len(texts) + 1, 4 * texts.offset)
@@ -69,6 +70,10 @@ def _look_up(hashes: Words, slots: Words, count: int) -> tuple[Ints, Ints]:
     codes, new = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
     mask, n_new = np.uint64(len(slots) - 1), 0
     for row in range(len(hashes)):
+        if row % AHEAD == 0:
+            # Loads with no branch between them overlap, and leave the slots in the cache.
+            for later in range(row, min(row + AHEAD, len(hashes))):
+                codes[later] = slots[hashes[later, 0] & mask, 1]
         first, second = hashes[row, 0], hashes[row, 1]
         slot = first & mask
         while slots[slot, 1] and (slots[slot, 0] != first or slots[slot, 1] ^ second > CODE_BITS):

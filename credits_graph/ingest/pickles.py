@@ -55,6 +55,8 @@ def _frames(source: Source) -> list[pd.DataFrame]:
         except Exception as error:  # A damaged pickle can raise anything.
             raise source.error(f"the pickle is truncated or damaged ({error!r:.80}).") from None
 
+    if isinstance(content, dict):
+        content = {artist: () if ids is None else ids for artist, ids in content.items()}
     if isinstance(content, dict) and all(isinstance(v, COLLECTIONS) for v in content.values()):
         lengths = [len(credited) for credited in content.values()]
         _check_plain(source, [list(content), *content.values()])

@@ -31,7 +31,8 @@ CREATE TABLE artists (
 );
 
 -- Characters 160 and 12288 are the no-break and the ideographic space.
-CREATE MACRO trimmed(cell) AS nullif(trim(replace(cell, chr(160), ' '), e' \t\r\n' || chr(12288)), '');
+CREATE MACRO trimmed(cell) AS
+    nullif(trim(replace(cell, chr(160), ' '), e' \t\r\n' || chr(12288)), '');
 
 -- The apostrophe is the one that keeps a spreadsheet from running a name as a formula.
 CREATE MACRO clean(name) AS nfc_normalize(trimmed(
@@ -53,7 +54,8 @@ END;
 
 -- Never applied to names: NA, None and null are artists.
 CREATE MACRO present(cell) AS CASE
-    WHEN lower(trim(cell)) NOT IN ('', 'na', 'n/a', '#n/a', '<na>', 'nan', 'none', 'null', '\n', '-')
+    WHEN lower(trim(cell))
+        NOT IN ('', '-', 'na', 'n/a', '#n/a', '<na>', 'nan', 'none', 'null', '\n', 'undefined')
     THEN trim(cell)
 END;
 
@@ -79,14 +81,17 @@ END;
 
 -- The list parser. A literal is a list as Python, JSON, NumPy or R prints it. Its items are
 -- strings, or objects from which `key` is taken.
-CREATE MACRO is_literal(cell) AS regexp_matches(
-    cell, '(?s)^\s*(?:(?:[\[{]|c?\()\s*(?:u?[''"].*[''"].*|\{.*\}\s*,?\s*)[\])}]|\[\s*\])\s*$'
+CREATE MACRO is_literal(cell) AS regexp_full_match(
+    cell,
+    '(?s)\s*(?:(?:[\[{]|c?\()\s*(?:(?:\w+,\s*)*u?[''"].*[''"].*|\{.*\}\s*,?\s*)[\])}]'
+    || '|\[(?:\s|,|None|null|nan|NaN)*\])\s*'
 );
 CREATE MACRO has_objects(cell) AS regexp_matches(cell, '^\s*\[?\s*\{\s*u?[''"]\w+[''"]:');
 CREATE MACRO token() AS 'u?(''(?:[^''\\]|\\.)*''|"(?:[^"\\]|\\.)*"|[\w.]+)';
 CREATE MACRO literal_items(cell, key) AS list_transform(
     CASE
-        WHEN has_objects(cell) THEN regexp_extract_all(cell, '[''"]' || key || '[''"]:\s*' || token(), 1)
+        WHEN has_objects(cell)
+        THEN regexp_extract_all(cell, '[''"]' || key || '[''"]:\s*' || token(), 1)
         ELSE regexp_extract_all(ltrim(cell, 'c'), token(), 1)
     END,
     lambda item: CASE
@@ -96,20 +101,22 @@ CREATE MACRO literal_items(cell, key) AS list_transform(
     END
 );
 
--- Anything else is cut at `pattern`, but for commas that a backslash escapes.
+-- Anything else is cut at `pattern`, but for commas that a backslash escapes. A blank item
+-- stays, to keep names in step with their ids.
 CREATE MACRO items(cell, key, pattern) AS CASE
     WHEN is_literal(cell) THEN literal_items(cell, key)
-    ELSE [
+    WHEN trim(cell) <> '' THEN [
         replace(item, chr(31), ',')
         FOR item IN regexp_split_to_array(replace(cell, '\,', chr(31)), pattern)
-        IF trim(item) <> ''
     ]
 END;
 
 -- Ids and genres hold no punctuation, so any separator will do.
-CREATE MACRO labels(cell, key) AS items(
-    regexp_replace(nfc_normalize(present(cell)), '^\[([^''"{]+)\]$', '\1'), key, '\s*[,;|]\s*'
-);
+CREATE MACRO labels(cell, key) AS [
+    present(item) FOR item IN items(
+        regexp_replace(nfc_normalize(present(cell)), '^\[([^''"{]+)\]$', '\1'), key, '[,;|]'
+    )
+];
 
 -- One song under its re-releases: without case, punctuation, guests or a note on the edition.
 CREATE MACRO song_title(title) AS coalesce(nullif(regexp_replace(

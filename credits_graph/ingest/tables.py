@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -127,7 +128,9 @@ def _text(column: pd.Series) -> pa.Array:
 def _cell(value: Any) -> str:
     if isinstance(value, set | frozenset):
         value = sorted(value)
-    if isinstance(value, list | tuple | dict | np.ndarray):
+    if isinstance(value, list | tuple | np.ndarray):
+        value = [str(item) if isinstance(item, Integral) else item for item in value]
+    if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=_plain)
     return str(value)
 

@@ -25,6 +25,7 @@ BARE_ALBUMS = "albums listed without their tracks, skipped"
 UNKNOWN = "JSON records that are neither tracks nor artists, skipped"
 
 MAX_RECORD_FIELDS = 500
+ALBUM_FIELDS = ("album_type", "total_tracks", "tracks")
 ALBUM_CONTENTS = ("tracks", "items", "media", "medium-list")
 ARTIST_CONTENTS = ("tracks", "top_tracks", "albums")
 CONTENTS = ("tracks", "items", "albums", "playlists", "songs")
@@ -91,7 +92,7 @@ class Walker:
         if node.get("directed") is False and self.space.options.directed is None:
             needed = option("directed", "undirected")
             raise self.source.error(f"its graph is undirected, so {needed} must say so.")
-        return self._write_record(node) or self._open(node, node, album, depth)
+        return (kind is None and self._write_record(node)) or self._open(node, node, album, depth)
 
     def _open(self, node: Node, keys: Iterable[str], album: Node | None, depth: int) -> bool:
         found = False
@@ -146,9 +147,12 @@ def _kind(node: Node) -> str | None:
         return stated
     if not (_has_credits(node) and ("id" in node or "uri" in node or "name" in node)):
         return stated if stated == "track" and not any("artist" in key for key in node) else None
-    if stated is None and ("album_type" in node or "tracks" in node):
+    if stated is None and not node.keys().isdisjoint(ALBUM_FIELDS):
         return "album"
-    return "track" if stated in (None, "track") else None
+    # Only a list of artists, such as those related to another, gives each one's followers.
+    if stated is None and node["artists"] and "followers" in node["artists"][0]:
+        return "container"
+    return "track" if stated in (None, "track") else "container"
 
 
 def _from_musicbrainz(node: Node, release: Node | None) -> Node:

@@ -98,6 +98,12 @@ def test_all_that_is_not_a_song_is_counted(tracks, track, read):
     }
 
 
+def test_a_list_of_related_artists_is_no_track(read):
+    related = [{"type": "artist", "id": c, "name": c, "followers": {"total": 1}} for c in "ab"]
+    graph = read({"id": "x", "name": "X", "artists": related}, "related.json")
+    assert (graph.n_artists, graph.n_arcs) == (2, 0)
+
+
 def test_a_playlist_slice_takes_guests_from_titles(read, arcs):
     rows = [
         {"artist_name": name, "artist_uri": f"spotify:artist:{name[0]}", "track_name": title}

@@ -17,6 +17,7 @@ BAD_FILES = [
     ("a.csv", "", "a.csv: the file is empty"),
     ("a.csv", "title,artists\n", "a.csv: it has no rows"),
     ("a.csv", "x,y\n1,b\n", r"a.csv: its columns \('x', 'y'\).*--column"),
+    ("a.csv", "id,name,album_type,artists\n1,LP,album,A;B\n", "a.csv: its columns"),
     ("a.csv", GOOD + "Two,Ann", "a.csv, line 3: the header has 3 cells, but this row has 2"),
     ("a.csv", GOOD + "Two,Ash, Elm,5\n", "a.csv, line 3: .* this row has 4"),
     ("a.csv", GOOD + 'Two,"Ann,5\nThree,Bo,6\n', "a.csv, line 3: .*not closed"),

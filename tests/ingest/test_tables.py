@@ -60,6 +60,7 @@ LAYOUTS = {
     ).to_csv(),
     "NumPy lists": FRAME.assign(artists=FRAME["artists"].map(np.array)).to_csv(),
     "unquoted lists": FRAME.assign(artists="[" + FRAME["artists"].map(", ".join) + "]").to_csv(),
+    "tight commas": FRAME.assign(artists=FRAME["artists"].map(",".join)).to_csv(),
     "a chart": FRAME.assign(artists=FRAME["artists"].map(", ".join)).to_csv(
         header=["track_name", "artist_names", "rank"]
     ),
@@ -133,6 +134,14 @@ def test_an_encoding_can_be_for_some_files_alone(write, tmp_path):
 def test_stray_quotes_between_tabs_swallow_no_rows(read):
     graph = read('id\tname\n1\t"Big Ann\n2\tBo\n3\tTwelve 12"\n')
     assert list(graph.artists["name"]) == ['"Big Ann', "Bo", 'Twelve 12"']
+
+
+def test_local_files_without_ids_are_skipped_and_never_merged(read):
+    graph = read(
+        "id,name,artists,id_artists\n,A,['Me'],[None]\n,B,['You'],[None]\n1,C,['Bo'],['b']"
+    )
+    assert list(graph.artists.index) == ["b"]
+    assert graph.summary.counts == {"local files, skipped": 2}
 
 
 def test_row_numbers_in_two_files_are_not_one_track(write, tmp_path):
