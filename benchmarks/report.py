@@ -1,4 +1,7 @@
-"""The report and the other commands, as a user runs them: small and large, cold and warm."""
+"""The report and the other commands, as a user runs them: small and large, cold and warm.
+
+`build` is timed with the readers, in `ingest`.
+"""
 
 import os
 import subprocess
@@ -37,6 +40,7 @@ def run() -> Iterator[Timing]:
             inputs = [dumps / "webapi_rappers_2016", dumps / "artists_2024"]
             yield _timed("`report`, a real Web API dump", [*report, *inputs])
         yield from _other_commands("demo", demo, folder, {})
+        yield _timed("`features`, demo", ["features", "--out", folder / "features"])
 
         yardstick = unit()
         yield from _other_commands("thesis size", thesis_graph(), folder, yardstick)
@@ -56,7 +60,6 @@ def _other_commands(
         "artist": [first, saved],
         "path": [first, second, saved],
         "export": [saved, "--out", arcs, "--force"],
-        "build": [arcs, "--out", folder / "rebuilt.credits"],
     }
     for name, arguments in commands.items():
         yield _timed(f"`{name}`, {size}", [name, *arguments], peers)

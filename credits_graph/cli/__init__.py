@@ -118,9 +118,9 @@ def artist(read: Reader, name: str, draw: Path | None, force: bool, **options: A
     default="any",
     help="Follow a credit either way (default), only forwards, or only if it is returned.",
 )
-def path(read: Reader, start: str, end: str, follow: str) -> None:
+def path(read: Reader, start: str, end: str, **options: Any) -> None:
     """Show a shortest chain of credits from artist A to artist B."""
-    click.echo(cg.credit_path(read(), start, end, follow=follow))
+    click.echo(cg.credit_path(read(), start, end, **options))
 
 
 @main.command(cls=MeasuringCommand)

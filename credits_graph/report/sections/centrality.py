@@ -102,7 +102,7 @@ def most_central(comparisons: dict[str, Comparison]) -> Finding:
     detail = sentences(
         f"Of the genres with {MIN_SIZE} artists or more, {'; '.join(averages)}.",
         certainty,
-        f"{capitalised(second)} is second in {times} of the {len(leads)}."
+        f"{capitalised(second)} is second in {'each' if times == len(leads) else times} of them."
         * (len(leaders) == 1 and times >= MAJORITY),
     )
     return Finding(headline, detail, thesis.CENTRALITY)
