@@ -102,5 +102,5 @@ DESIGNS = {
     "memory-rotting": Design(_memory_rotting, 1_200, 5, "reward"),
     "memory-rising": Design(_memory_rising, 1_200, 5, "reward"),
     "memory-regret": Design(_memory_regret, 7**5, 5, "regret"),
-    "rising": Design(_rising, 5_000_000, 10, "regret"),
+    "rising": Design(_rising, 5_000_000, 4, "regret"),
 }
