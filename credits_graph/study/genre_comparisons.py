@@ -18,6 +18,7 @@ from .scores import graph_scores
 from .verdicts import PAIR_COLUMNS
 
 VERDICTS = ["higher", "lower", "equivalent", "undecided"]
+PAGERANK_DECIMALS = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +86,10 @@ def _scaled(graph: CreditGraph, measure: str, scores: dict[str, Floats]) -> tupl
     if measure == "in_degree":
         return "log10(1 + in_degree)", np.log10(1 + scores[measure])
     if measure == "pagerank":
-        return "log10(pagerank)", np.log10(scores[measure])
+        # An effect size has no unit, so it would turn the solver's error alone into a verdict.
+        logs = np.log10(scores[measure])
+        middle = np.median(logs)
+        return "log10(pagerank)", middle + (logs - middle).round(PAGERANK_DECIMALS)
     return measure, scores[measure]
 
 

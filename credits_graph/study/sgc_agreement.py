@@ -68,16 +68,18 @@ def sgc_null(
     celebrities take over, or if neither thing happens. Further keywords go to `sgc`.
 
     Raises:
-        NotAvailable: If `real` thresholds something other than popularity.
+        NotAvailable: If `real` thresholds something other than popularity, or has no groups.
     """
     if not isinstance(real, Sweep):
         raise InputError("`sgc_null` takes the result of `sweep`: try sgc_null(sweep(graph)).")
     if real.by != "popularity":
         raise NotAvailable(f"The SGC model describes popularity, but this sweep is on {real.by}.")
+    if real.table.empty:
+        raise NotAvailable("This sweep has no groups to set beside the SGC model's.")
     require_count(1, samples=samples)
     require_count(0, seed=seed)
     thresholds = real.sizes["threshold"].to_numpy()
-    measures = tuple(pd.concat([real.table["measure"], real.followed["measure"]]).unique())
+    measures = tuple(real.table["measure"].unique())
     design = Design(thresholds, measures, parameters)
     seeds = np.random.SeedSequence(seed).spawn(samples)
     sweeps = np.stack(

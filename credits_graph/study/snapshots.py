@@ -60,10 +60,9 @@ class Plan:
         _, first, stands_for = np.unique(dropped, return_index=True, return_inverse=True)
         return thresholds[first], stands_for.astype(np.int32)
 
-    def graphs_that_fit(self, threshold: float) -> int:
-        """How many graphs from this threshold up can be measured at once in the free memory."""
-        largest = self.adjacency.subgraph(self.levels >= threshold)
-        needed = 1 + BYTES_PER_NODE * largest.n_nodes + BYTES_PER_ARC * largest.n_arcs
+    def graphs_that_fit(self) -> int:
+        """How many thresholded graphs can be measured at once in the free memory."""
+        needed = 1 + BYTES_PER_NODE * self.adjacency.n_nodes + BYTES_PER_ARC * self.adjacency.n_arcs
         return max(1, psutil.virtual_memory().available // needed)
 
     def options(self, adjacency: Adjacency) -> dict[str, Any]:

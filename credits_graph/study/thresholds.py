@@ -34,7 +34,8 @@ class Sweep(Tables):
         unfiltered: The same for the whole graph, which includes artists of unknown popularity.
         sizes: Each thresholded graph's artists, arcs and components, and whether it was
             measured exactly.
-        transitions: `measure`, `threshold`, and the leading group `before` and `after`.
+        transitions: `measure`, `threshold`, and the leading group `before` and `after`. The
+            threshold is that from which `after` stays ahead of `before`.
         followed: The followed artists' `value` and `rank`, for as long as they remain.
         by: The column that was thresholded.
     """
@@ -99,11 +100,22 @@ def sweep(
         raise NotAvailable(f"No artist has both a {kind} and a known {by}.")
 
     membership = indicator(members, graph.n_artists)
-    plan = Plan(graph.adjacency, levels, membership, measures, seed, method, followed=followed)
+    # Artists who pass no threshold are dropped once, and never reach a worker.
+    kept = levels >= steps[0]
+    followed = followed[kept[followed]]
+    plan = Plan(
+        graph.adjacency.subgraph(kept),
+        levels[kept],
+        membership[:, kept],
+        measures,
+        seed,
+        method,
+        followed=np.searchsorted(np.flatnonzero(kept), followed).astype(np.int32),
+    )
     options = plan.options(graph.adjacency)
     whole = normalised(graph_scores(graph, measures, scores, **options), measures)
     distinct, stands_for = plan.distinct(steps)
-    threads = plan.graphs_that_fit(steps[0])
+    threads = plan.graphs_that_fit()
     measured = list(
         map_tasks(
             Plan.at, plan, distinct, executor=executor, label="Thresholds", max_threads=threads

@@ -89,7 +89,8 @@ def test_ties_get_the_bootstrap_and_cohens_d(rng, jitter):
     ids=["zeros", "heavy-tailed counts", "counts with outliers"],
 )
 def test_groups_drawn_alike_rarely_differ_at_any_size(rng, draw):
-    pairs = compared({k: draw(rng, n) for k, n in enumerate([20, 50, 300, 3000] * 6)}).pairs
+    samples = {k: draw(rng, n) for k, n in enumerate([20, 50, 300, 3000] * 15)}
+    pairs = compared(samples, draws=100).pairs
     assert pairs["effect"].notna().mean() > 0.9
     assert pairs["verdict"].isin(["higher", "lower"]).mean() < 0.05
 

@@ -32,6 +32,14 @@ def test_each_measure_is_compared_on_its_scale():
     assert set(result.pairs["verdict"]) == {"undecided"}
 
 
+def test_rounding_error_is_no_difference():
+    artists = pd.DataFrame({"super_genres": ["x"] * 30 + ["y"] * 30})
+    ring = cg.from_arcs(range(60), np.roll(range(60), 1), artists=artists, directed=False)
+    assert set(cg.compare_genres(ring).pairs["reason"]) == {
+        "both groups hold one and the same value"
+    }
+
+
 def test_what_cannot_be_compared_has_its_reason():
     undirected = cg.compare_genres(random_graph(["x", "y"], 400, 200, directed=False))
     assert list(undirected.skipped) == ["reciprocity"]
