@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import TypeAlias
 
 import duckdb
 import pandas as pd
@@ -24,7 +25,7 @@ from .workspace import Workspace, first_line
 
 __all__ = ["read"]
 
-Input = str | os.PathLike[str] | pd.DataFrame
+Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 READERS = {
     "json": documents.read_documents,
@@ -79,8 +80,10 @@ def read(
     """
     inputs: list[object] = []
     for source in sources:
-        is_many = isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
-        inputs += source if is_many else [source]
+        if isinstance(source, list | tuple | Iterator) and not hasattr(source, "read"):
+            inputs += source
+        else:
+            inputs.append(source)
     if not inputs:
         raise InputError("Give at least one file, folder or DataFrame to read.")
     check_roles(columns or {})
@@ -170,7 +173,7 @@ def _build(space: Workspace, genre_rules: genres.RulesFile | None) -> CreditGrap
         owner=owner,
         popularity=levels["popularity"],
         genres=levels["genres"],
-        until=space.options.until and str(space.options.until),
+        until=str(space.options.until) if space.options.until else None,
     )
     return from_positions(
         artists, sources, targets, tracks=tracks, directed=directed, summary=summary

@@ -111,7 +111,8 @@ def _lists(side: str, roles: dict[str, int], separator: str | None) -> str:
     names, ids = f"{side}s", f"{side}_ids"
     if names not in roles and ids not in roles:
         return ""
-    id_list = f"labels(replace({ids}, {literal(separator or ',')}, ','), 'id')"
+    joined = f"replace({ids}, {literal(separator)}, ',')" if separator else ids
+    id_list = f"labels({joined}, 'id')"
     if ids not in roles:
         id_list = f"CASE WHEN has_objects({names}) THEN literal_items({names}, 'id') END"
     pattern = literal(re.escape(separator) if separator else NOWHERE)

@@ -149,7 +149,7 @@ def _find_roles(headings: list[str], named: Mapping[str, str | None]) -> dict[st
     }
     for role, known in HEADERS.items():
         found = [free[heading] for heading in known.split() if heading in free]
-        if found and named.get(role, True):
+        if found and (role not in named or named[role]):
             roles.setdefault(role, found[0])
     # Beside an artist, `from` and `to` are dates; beside artist_3, artist_1 and _2 are no pair.
     if not {"artists", "artist_ids"} & set(roles):

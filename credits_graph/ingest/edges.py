@@ -152,10 +152,10 @@ def add_edges(space: Workspace, batches: list[Arcs], track_arcs: Arcs) -> Arcs:
     sources, targets, tracks = map(np.concatenate, zip(track_arcs, *batches, strict=True))
     real = (sources >= 0) & (targets >= 0)
     if not real.all():
-        space.counts["credits to placeholders, dropped"] += np.count_nonzero(~real)
+        space.counts["credits to placeholders, dropped"] += int((~real).sum())
         sources, targets, tracks = sources[real], targets[real], tracks[real]
 
-    n_loops = np.count_nonzero(sources == targets)
+    n_loops = int((sources == targets).sum())
     n_nodes = space.value("SELECT count(*) FROM nodes")
     adjacency, sums = Adjacency.from_pairs(n_nodes, sources, targets, tracks)
     n_repeats = len(sources) - n_loops - adjacency.n_arcs

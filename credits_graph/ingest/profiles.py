@@ -1,5 +1,7 @@
 """What is known about each node: from the artist tables or, failing those, from its tracks."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
@@ -66,8 +68,12 @@ def artist_table(space: Workspace) -> tuple[pd.DataFrame, dict[str, str | None]]
 
     if levels["genres"]:
         codes, joined = pd.factorize(frame["genres"])
-        labels = [tuple(filter(None, map(str.strip, text.split(GLUE)))) for text in joined]
-        frame["genres"] = np.fromiter([*labels, ()], object)[codes]
+        frame["genres"] = np.fromiter([*map(_labels, joined), ()], object)[codes]
     else:
         del frame["genres"]
     return frame, levels
+
+
+def _labels(joined: str) -> tuple[str, ...]:
+    labels = map(str.strip, unicodedata.normalize("NFC", joined).split(GLUE))
+    return tuple(dict.fromkeys(filter(None, labels)))

@@ -87,16 +87,16 @@ CREATE MACRO is_literal(cell) AS regexp_full_match(
     || '|\[(?:\s|,|None|null|nan|NaN)*\])\s*'
 );
 CREATE MACRO has_objects(cell) AS regexp_matches(cell, '^\s*\[?\s*\{\s*u?[''"]\w+[''"]:');
-CREATE MACRO token() AS 'u?(''(?:[^''\\]|\\.)*''|"(?:[^"\\]|\\.)*"|[\w.]+)';
+CREATE MACRO token() AS 'u?''(?:[^''\\]|\\.)*''|u?"(?:[^"\\]|\\.)*"|[\w.]+';
 CREATE MACRO literal_items(cell, key) AS list_transform(
     CASE
-        WHEN has_objects(cell)
-        THEN regexp_extract_all(cell, '[''"]' || key || '[''"]:\s*' || token(), 1)
-        ELSE regexp_extract_all(ltrim(cell, 'c'), token(), 1)
+        WHEN contains(cell, '{') AND has_objects(cell)
+        THEN regexp_extract_all(cell, '[''"]' || key || '[''"]:\s*(' || token() || ')', 1)
+        ELSE regexp_extract_all(if(cell ^@ 'c', cell[2:], cell), token())
     END,
     lambda item: CASE
-        WHEN contains(item, '\') THEN unescaped(item)
-        WHEN item[1] IN ('''', '"') THEN item[2:-2]
+        WHEN contains(item, '\') OR item ^@ 'u''' OR item ^@ 'u"' THEN unescaped(item)
+        WHEN item ^@ '''' OR item ^@ '"' THEN item[2:-2]
         ELSE present(item)
     END
 );
@@ -112,11 +112,11 @@ CREATE MACRO items(cell, key, pattern) AS CASE
 END;
 
 -- Ids and genres hold no punctuation, so any separator will do.
-CREATE MACRO labels(cell, key) AS [
-    present(item) FOR item IN items(
-        regexp_replace(nfc_normalize(present(cell)), '^\[([^''"{]+)\]$', '\1'), key, '[,;|]'
-    )
-];
+CREATE MACRO labels(cell, key) AS CASE
+    WHEN is_literal(cell) THEN literal_items(cell, key)
+    WHEN present(cell) IS NOT NULL
+    THEN [present(item) FOR item IN regexp_split_to_array(trim(cell, '[] '), '[,;|]')]
+END;
 
 -- One song under its re-releases: without case, punctuation, guests or a note on the edition.
 CREATE MACRO song_title(title) AS coalesce(nullif(regexp_replace(

@@ -58,6 +58,12 @@ LAYOUTS = {
     "printed Web API objects": FRAME.assign(
         artists=[[{"id": n.lower(), "name": n} for n in names] for names in FRAME["artists"]]
     ).to_csv(),
+    "Python 2 and R": """title\tartists
+One\t[u'Ann', u'Bo']
+Two\tc("Ann", "Bo", "Ash, Oak & Thorn")
+Three\t(u'Bo', u'\\x41nn')
+Four\t[u"Solo"]
+""",
     "NumPy lists": FRAME.assign(artists=FRAME["artists"].map(np.array)).to_csv(),
     "unquoted lists": FRAME.assign(artists="[" + FRAME["artists"].map(", ".join) + "]").to_csv(),
     "tight commas": FRAME.assign(artists=FRAME["artists"].map(",".join)).to_csv(),
