@@ -68,10 +68,14 @@ def read_documents(space: Workspace, files: list[int]) -> None:
 def _read_directly(space: Workspace, file: int) -> bool:
     """Stream a large file of bare tracks and artists, or give up at anything else."""
     source = space.sources[file]
-    if source.path.stat().st_size < DIRECT_BYTES:
+    if (size := source.path.stat().st_size) < DIRECT_BYTES:
         return False
-    with source.text("replace") as text:
-        layout = "array" if text.read(100).lstrip().startswith("[") else "newline_delimited"
+    with source.path.open("rb") as raw:
+        layout = "array" if raw.read(100).lstrip().startswith(b"[") else "newline_delimited"
+        raw.seek(max(size - 100, 0))
+        # DuckDB does not notice an array that is cut short after a comma.
+        if layout == "array" and not raw.read().rstrip().endswith(b"]"):
+            return False
     try:
         space.run(
             f"""

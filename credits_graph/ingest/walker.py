@@ -75,7 +75,8 @@ class Walker:
         if not isinstance(node, dict):
             return False
 
-        node = _from_musicbrainz(node, album) if "title" in node else node
+        if "title" in node and "artists" not in node:
+            node = _from_musicbrainz(node, album)
         kind = _kind(node)
         if kind == "track":
             node["album"] = node.get("album") or album
@@ -147,7 +148,7 @@ def _kind(node: Node) -> str | None:
         return stated
     if not (_has_credits(node) and ("id" in node or "uri" in node or "name" in node)):
         return stated if stated == "track" and not any("artist" in key for key in node) else None
-    if stated is None and not node.keys().isdisjoint(ALBUM_FIELDS):
+    if stated is None and any(node.get(field) is not None for field in ALBUM_FIELDS):
         return "album"
     # Only a list of artists, such as those related to another, gives each one's followers.
     if stated is None and node["artists"] and "followers" in node["artists"][0]:

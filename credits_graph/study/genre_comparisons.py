@@ -10,10 +10,10 @@ from ..centrality.scores import CENTRALITIES
 from ..display import Tables
 from ..errors import NotAvailable
 from ..graph import CreditGraph
-from ..inputs import Members, graph_members
+from ..inputs import Members, graph_members, require_count
 from ..structure.reciprocity import reciprocity_counts
 from .comparison import Comparison
-from .pairwise import MIN_SIZE, compare_members
+from .pairwise import DRAWS, FEWEST_DRAWS, MIN_SIZE, compare_members
 from .scores import graph_scores
 from .verdicts import PAIR_COLUMNS
 
@@ -53,6 +53,7 @@ def compare_genres(
     *,
     groups: str | pd.Series = "super_genres",
     scores: pd.DataFrame | None = None,
+    draws: int = DRAWS,
     seed: int = 0,
 ) -> GenreComparisons:
     """Run `compare` on the five centralities and on reciprocity.
@@ -63,7 +64,10 @@ def compare_genres(
     Args:
         groups: A column of `graph.artists`, or a Series by id, of labels or lists of labels.
         scores: The centralities by id, if you have them, to save computing them.
+        draws: The posterior draws in each of four chains.
     """
+    require_count(FEWEST_DRAWS, draws=draws)
+    require_count(0, seed=seed)
     members = graph_members(graph, groups)
     comparisons, skipped = {}, {}
     centralities: dict[str, Floats] = {}
@@ -73,7 +77,9 @@ def compare_genres(
             centralities = centralities or graph_scores(graph, CENTRALITIES, scores, seed=seed)
             scale, values = _scaled(graph, measure, centralities)
             _require_two_groups(members, ~np.isnan(values), f"artists whose {measure} is defined")
-            comparisons[measure] = compare_members(values, members, scale=scale, seed=seed)
+            comparisons[measure] = compare_members(
+                values, members, scale=scale, draws=draws, seed=seed
+            )
         except NotAvailable as reason:
             skipped[measure] = str(reason)
     return GenreComparisons(comparisons, skipped)

@@ -19,6 +19,7 @@ from .verdicts import INTERVAL, PAIR_COLUMNS, Group, judge
 ROPE = 0.1
 MIN_SIZE = 20
 DRAWS = 500
+FEWEST_DRAWS = 100
 MAX_TIED = 0.05
 MAX_GROUPS = 200
 
@@ -59,7 +60,7 @@ def compare(
     if not 0 < rope < np.inf:
         raise InputError(f"`rope` is a half-width, so it must be above 0, not {rope!r}.")
     require_count(2, min_size=min_size)
-    require_count(100, draws=draws)
+    require_count(FEWEST_DRAWS, draws=draws)
     require_count(0, seed=seed)
     array = numbers(values, "`values`")
     if infinite := np.isinf(array).sum():

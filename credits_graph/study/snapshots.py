@@ -135,7 +135,7 @@ def _largest_strong_component(adjacency: Adjacency) -> int:
         return 0
     core = find_core(adjacency)
     inside = core.upstream & core.downstream
-    size = np.count_nonzero(inside)
+    size = int(inside.sum())
     if 2 * size >= adjacency.n_nodes:
         return size
     _, others = connected_components(adjacency.subgraph(~inside).to_scipy(), connection="strong")

@@ -73,6 +73,13 @@ def test_streaming_a_large_file_equals_walking_it(last, tracks, track, read, mon
     assert streamed.summary == walked.summary
 
 
+def test_a_large_array_cut_between_two_tracks_is_refused(tracks, read, monkeypatch):
+    monkeypatch.setattr(documents, "DIRECT_BYTES", 0)
+    assert read(tracks, "dump.json").n_arcs == 2
+    with pytest.raises(cg.InputError, match="cut short"):
+        read(json.dumps(tracks)[:-1] + ",\n", "dump.json")
+
+
 def test_an_album_hands_its_artists_to_its_tracks(tracks, track, read, arcs):
     album = track("LP", "Dee") | {"type": "album", "tracks": {"items": tracks}}
     dump = {"items": [{"album": album}]}

@@ -98,6 +98,7 @@ def _density_and_gradient() -> Any:
         model = student_t_model(points, weights)
         rows = {variable: position[row] for row, variable in enumerate(model.value_vars)}
         density = rewrite_pregrad(graph_replace(model.logp(), rows))
-        graph = FunctionGraph(inputs, [density, pt.grad(density, position)], clone=False)
+        gradient: Any = pt.grad(density, position)
+        graph = FunctionGraph(inputs, [density, gradient], clone=False)
         in2out(digamma_by_difference).rewrite(graph)
         return pm.compile(inputs, graph.outputs, mode="NUMBA").vm.jit_fn
