@@ -1,4 +1,4 @@
-"""The CreditGraph value, and the two ways to make one from arcs."""
+"""The CreditGraph value, and the ways to make one from arcs."""
 
 import os
 from collections.abc import Iterable
@@ -186,6 +186,18 @@ def from_positions(
     adjacency, weights = Adjacency.from_pairs(len(artists), sources, targets, tracks)
     if tracks is None:
         weights = np.ones_like(weights)
+    return from_adjacency(artists, adjacency, weights, directed=directed, summary=summary)
+
+
+def from_adjacency(
+    artists: pd.DataFrame,
+    adjacency: Adjacency,
+    weights: Ints,
+    *,
+    directed: bool,
+    summary: ImportSummary | None,
+) -> CreditGraph:
+    """As `from_positions`, for arcs that are already in rows."""
     if not directed:
         # A link listed both ways is still one link, so its counts must not add up.
         one_way = adjacency.to_scipy(weights)

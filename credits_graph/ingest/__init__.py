@@ -13,7 +13,7 @@ import pandas as pd
 
 from .. import genres, store
 from ..errors import InputError
-from ..graph import CreditGraph, from_positions
+from ..graph import CreditGraph, from_adjacency
 from ..progress import progress_bar
 from ..summary import ImportSummary
 from . import assemble, dates, documents, edges, pickles, profiles, tables
@@ -151,7 +151,7 @@ def _build(space: Workspace, genre_rules: genres.RulesFile | None) -> CreditGrap
         assemble.prepare_tracks(space)
         directed = edges.is_directed(space)
         progress.update()
-        (sources, targets, tracks), owner = assemble.make_arcs(space)
+        (adjacency, tracks), owner = assemble.make_arcs(space)
         progress.update()
         artists, levels = profiles.artist_table(space)
 
@@ -175,9 +175,7 @@ def _build(space: Workspace, genre_rules: genres.RulesFile | None) -> CreditGrap
         genres=levels["genres"],
         until=str(space.options.until) if space.options.until else None,
     )
-    return from_positions(
-        artists, sources, targets, tracks=tracks, directed=directed, summary=summary
-    )
+    return from_adjacency(artists, adjacency, tracks, directed=directed, summary=summary)
 
 
 def _load(space: Workspace) -> None:

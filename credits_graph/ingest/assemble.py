@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..adjacency import Adjacency, Ints
 from . import dates, edges, identity, names
 from .edges import Arcs
 from .options import MAX_ARTISTS_ON_TRACK, option
@@ -44,8 +45,8 @@ def prepare_tracks(space: Workspace) -> None:
     names.add_guests(space)
 
 
-def make_arcs(space: Workspace) -> tuple[Arcs, str | None]:
-    """Number the artists. Return the arcs between them, and the owner rule that applied."""
+def make_arcs(space: Workspace) -> tuple[tuple[Adjacency, Ints], str | None]:
+    """Number the artists. Return their arcs with weights, and the owner rule that applied."""
     has_tracks = any("track" in kind for _, kind in space.rows)
     _list_mentions(space)
     listed = edges.mention_ends(space) if space.edge_lists else None
@@ -60,8 +61,9 @@ def make_arcs(space: Workspace) -> tuple[Arcs, str | None]:
         owner = _make_credits(space)
         space.note(OWNER_NOTES[owner])
         arcs = _track_arcs(space)
+    n_nodes = space.value("SELECT count(*) FROM nodes")
     if listed:
-        return edges.add_edges(space, listed, arcs), owner
+        return edges.add_edges(space, n_nodes, listed, arcs), owner
     if not has_tracks:
         space.note("The input lists artists but no tracks or edges, so the graph has no arcs.")
     elif not len(arcs[0]):
@@ -69,7 +71,7 @@ def make_arcs(space: Workspace) -> tuple[Arcs, str | None]:
             "No track credits two artists, so the graph has no arcs. "
             f"If some cells list several, set {option('separator')}."
         )
-    return arcs, owner
+    return Adjacency.from_pairs(n_nodes, *arcs), owner
 
 
 def _list_mentions(space: Workspace) -> None:

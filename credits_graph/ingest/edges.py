@@ -141,7 +141,9 @@ def _ends_are_ids(space: Workspace) -> bool:
     return not space.exists(r"ends WHERE NOT regexp_full_match(text, ' *[\w:/.]+ *')")
 
 
-def add_edges(space: Workspace, batches: list[Arcs], track_arcs: Arcs) -> Arcs:
+def add_edges(
+    space: Workspace, n_nodes: int, batches: list[Arcs], track_arcs: Arcs
+) -> tuple[Adjacency, Ints]:
     """Each arc once, with its largest count of songs: a repeated row adds nothing."""
     known = space.run("SELECT -1 - mention AS code, node FROM node_of WHERE code >= 0").fetchnumpy()
     node_of = np.full(space.value("SELECT count(*) FROM ends"), -1, np.int32)
@@ -156,7 +158,6 @@ def add_edges(space: Workspace, batches: list[Arcs], track_arcs: Arcs) -> Arcs:
         sources, targets, tracks = sources[real], targets[real], tracks[real]
 
     n_loops = int((sources == targets).sum())
-    n_nodes = space.value("SELECT count(*) FROM nodes")
     adjacency, sums = Adjacency.from_pairs(n_nodes, sources, targets, tracks)
     n_repeats = len(sources) - n_loops - adjacency.n_arcs
     space.counts["edges from an artist to itself, dropped"] += n_loops
@@ -166,4 +167,4 @@ def add_edges(space: Workspace, batches: list[Arcs], track_arcs: Arcs) -> Arcs:
         sums = arcs[sources != targets].groupby(["source", "target"])["tracks"].max().to_numpy()
     elif n_repeats:
         sums.fill(1)
-    return adjacency.sources, adjacency.indices, sums
+    return adjacency, sums.astype(np.int32, copy=False)
