@@ -77,6 +77,8 @@ class Walker:
 
         if "title" in node and "artists" not in node:
             node = _from_musicbrainz(node, album)
+        if isinstance(node.get("type"), str):
+            node["type"] = node["type"].strip().lower()
         kind = _kind(node)
         if kind == "track":
             node["album"] = node.get("album") or album
@@ -90,6 +92,8 @@ class Walker:
             return self._open(node, ALBUM_CONTENTS, album, depth) or self._skip(BARE_ALBUMS)
         if kind == "episode":
             return self._skip(EPISODES)
+        if kind == "unknown":
+            return self._open(node, ALBUM_CONTENTS, None, depth) or self._skip(UNKNOWN)
         if node.get("directed") is False and self.space.options.directed is None:
             needed = option("directed", "undirected")
             raise self.source.error(f"its graph is undirected, so {needed} must say so.")
@@ -153,7 +157,7 @@ def _kind(node: Node) -> str | None:
     # Only a list of artists, such as those related to another, gives each one's followers.
     if stated is None and node["artists"] and "followers" in node["artists"][0]:
         return "container"
-    return "track" if stated in (None, "track") else "container"
+    return "track" if stated in (None, "track") else "unknown"
 
 
 def _from_musicbrainz(node: Node, release: Node | None) -> Node:

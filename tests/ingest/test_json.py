@@ -27,6 +27,7 @@ SHAPES = {
     "with an artist": lambda tracks: [{"artist": "Ann", "name": "x", "top_tracks": tracks}],
     "one after another": lambda tracks: "".join(json.dumps(t, indent=1) for t in tracks),
     "lines": lambda tracks: "\ufeff" + "\r\n\r\n".join(map(json.dumps, tracks)),
+    "types in capitals": lambda tracks: [{**t, "type": "Track "} for t in tracks],
     "album as text": lambda tracks: [{**t, "album": "Title"} for t in tracks],
     "flat records": lambda tracks: [
         {"title": t["name"], "artists": [a["name"] for a in t["artists"]]} for t in tracks
@@ -78,6 +79,11 @@ def test_a_large_array_cut_between_two_tracks_is_refused(tracks, read, monkeypat
     assert read(tracks, "dump.json").n_arcs == 2
     with pytest.raises(cg.InputError, match="cut short"):
         read(json.dumps(tracks)[:-1] + ",\n", "dump.json")
+
+
+def test_a_record_of_unknown_type_is_counted(tracks, track, read):
+    graph = read([*tracks, track("Clip", "Dee", "Ann") | {"type": "video"}], "dump.json")
+    assert (graph.n_arcs, graph.summary.counts[walker.UNKNOWN]) == (2, 1)
 
 
 def test_an_album_hands_its_artists_to_its_tracks(tracks, track, read, arcs):
