@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -22,6 +23,8 @@ Jobs = dict[str, Callable[[], object]]
 # Each peer stops where its L1 error is near ours, 1e-8.
 LAST_CHANGE = 1e-9
 ARCS_TO_TIME_ONCE = 20_000
+
+warnings.filterwarnings("ignore", "Some eigenvector centralities are nearly zero")
 
 
 def seconds(graph: cg.CreditGraph, measures: Iterable[str]) -> dict[str, dict[str, float]]:
