@@ -25,7 +25,7 @@ _this_thread = threading.local()
 
 def thread_count() -> int:
     """The cores, or NUMBA_NUM_THREADS. Inside a task it is 1: the cores are already taken."""
-    return 1 if _inside_task() else int(config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    return 1 if _inside_task() else int(config.NUMBA_NUM_THREADS)
 
 
 def map_tasks(

@@ -84,7 +84,8 @@ def _solve_through(relays: Flags, system: System, tolerance: float) -> Floats:
 
 
 def _solve(system: System, tolerance: float) -> Floats:
-    back, _, teleport, out_weight, _, damping = system
+    back, weights, teleport, out_weight, leaving, damping = system
+    equation = *back.unsigned, weights, teleport, out_weight, leaving, damping
     shares = teleport / out_weight
     # Over-relaxing nearly halves the sweeps where most arcs are returned, and rescaling to the
     # known total removes the slowest error. Neither is sure to converge, so each is dropped once
@@ -98,7 +99,7 @@ def _solve(system: System, tolerance: float) -> Floats:
         error_per_change = 2 * (damping + 1 - 1 / relaxation) / (1 - damping)
         changes: list[float] = []
         while _rate(changes) <= slowest_rate:
-            change, total, left = _sweep(*back.unsigned, *system[1:], shares, relaxation)
+            change, total, left = _sweep(*equation, shares, relaxation)
             if not change <= runaway:  # Along a chain, one over-relaxed sweep can overflow.
                 shares = teleport / out_weight
                 break
