@@ -29,4 +29,5 @@ def run() -> Iterator[Timing]:
 def _write_inputs(artists: int, saved: Path, edges: Path) -> None:
     graph = cg.demo(artists=artists, seed=1)
     graph.save(saved)
+    duckdb.execute("SET enable_progress_bar = false")  # It would print among the results.
     duckdb.from_df(graph.arcs()[["source", "target"]]).write_csv(str(edges))
