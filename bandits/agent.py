@@ -232,7 +232,7 @@ class Agent:
     def _checked(self, reward: Any) -> float:
         try:
             is_finite = math.isfinite(reward)
-        except (TypeError, OverflowError):
+        except TypeError, OverflowError:
             is_finite = False
         if not is_finite:
             raise InputError(f"a reward must be a finite number, not {reward!r}")

@@ -55,7 +55,7 @@ class Arms:
     def number(self, label: Hashable) -> int:
         try:
             return self.numbers[label]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             shown = ", ".join(map(repr, self.labels[:5])) + (", ..." * (len(self.labels) > 5))
             raise InputError(f"unknown arm {label!r}; the arms are {shown}") from None
 
@@ -81,7 +81,7 @@ class Arms:
             return row
         return self._in_context(row[None], context)[0]
 
-    def extended(self, arms: Any) -> "Arms":
+    def extended(self, arms: Any) -> Arms:
         """These arms and some more."""
         labels, features = self._like_ours(arms)
         return self._remade(self.labels + labels, np.vstack([self.features, features]).copy("C"))
@@ -103,14 +103,14 @@ class Arms:
         }
 
     @classmethod
-    def from_header(cls, header: Mapping[str, Any], features: Floats) -> "Arms":
+    def from_header(cls, header: Mapping[str, Any], features: Floats) -> Arms:
         labels = _with_tuples(header["labels"])
         table = dict(zip(_numbered(labels), features, strict=True))
         arms = cls(table if header["has_features"] else labels, header["context"])
         arms.columns = header["columns"] and _with_tuples(header["columns"])
         return arms
 
-    def _remade(self, labels: list[Hashable], features: Floats) -> "Arms":
+    def _remade(self, labels: list[Hashable], features: Floats) -> Arms:
         arms = Arms(labels, self.context_names or self.context_size)
         arms.features, arms.has_features = features, self.has_features
         arms.columns, arms.dim = self.columns, self.dim

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -18,10 +18,6 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import make_overload_method_template
 from numba.extending import infer_getattr, lower_builtin, overload, register_jitable, type_callable
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Value = TypeVar("Value")
-State = TypeVar("State", bound=type)
 
 OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 _STATES: set[type] = set()
@@ -35,7 +31,7 @@ def _callee_options(function: Callable[..., Any]) -> Any:
     return {**OPTIONS, "forceinline": not has_long_loops}
 
 
-def jitable(function: Function) -> Function:
+def jitable[Function: Callable[..., Any]](function: Function) -> Function:
     """Let compiled code call a function, which stays plain Python for other callers."""
     return cast(Function, register_jitable(**_callee_options(function))(function))
 
@@ -58,7 +54,7 @@ def _expose(verb: str, method: Callable[..., Any]) -> None:
             return super().resolve(value, attr) if is_method else None
 
 
-def state(**shared: Callable[..., Any]) -> Callable[[State], State]:
+def state[State: type](**shared: Callable[..., Any]) -> Callable[[State], State]:
     """Let compiled code call a NamedTuple's methods, and those that it shares with others.
 
     Namesakes must take as many arguments.
@@ -80,7 +76,7 @@ def state(**shared: Callable[..., Any]) -> Callable[[State], State]:
     return register
 
 
-def borrowed(value: Value) -> Value:
+def borrowed[Value](value: Value) -> Value:
     """The same value, whose references compiled code no longer counts. Python must keep it alive.
 
     Each method call counts every array in a state twice, which would be most of a quick round.
@@ -97,7 +93,9 @@ def _type_borrowed(context: Any) -> Callable[[Any], Any]:
 def _lower_borrowed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     def without_owner(kind: Any, value: Any) -> Any:
         if isinstance(kind, types.BaseTuple):
-            parts = map(without_owner, cast(Any, kind), cgutils.unpack_tuple(builder, value))
+            parts = map(
+                without_owner, cast(Any, kind), cgutils.unpack_tuple(builder, value), strict=True
+            )
             return context.make_tuple(builder, kind, list(parts))
         if isinstance(kind, types.Array | types.NumPyRandomGeneratorType):
             struct = cgutils.create_struct_proxy(kind)(context, builder, value)

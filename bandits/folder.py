@@ -60,7 +60,7 @@ def _written(folder: Path) -> dict[str, list[str]]:
             return dict(record["files"])
     except FileNotFoundError:
         return {}
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         pass
     raise InputError(f"{folder / RECORD} is damaged or from a newer release: choose another folder")
 

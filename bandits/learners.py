@@ -35,7 +35,7 @@ def start_learner(policy: Policy, problem: Problem) -> Any:
     return OnBall(learner)
 
 
-def for_python(learner: Any) -> "CompiledCalls | CheckedCalls":
+def for_python(learner: Any) -> CompiledCalls | CheckedCalls:
     """Wrap a learner so that calls from Python are quick if it is built in, and checked if not."""
     return CompiledCalls(learner) if is_compilable(learner) else CheckedCalls(learner)
 

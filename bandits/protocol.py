@@ -46,14 +46,14 @@ class Problem:
     horizon: int | None = None
     noise: float = UNIT_NOISE
     bounded: bool = True  # Whether rewards lie in [0, 1].
-    environment: "Environment | None" = None  # For oracles, in simulation only.
+    environment: Environment | None = None  # For oracles, in simulation only.
 
     def require_horizon(self, instead: str) -> int:
         if self.horizon is None:
             raise InputError(f"give the policy {instead}=, or the agent horizon=")
         return self.horizon
 
-    def require_bounded(self, policy: "Policy") -> None:
+    def require_bounded(self, policy: Policy) -> None:
         if not self.bounded:
             raise Unsupported(f"{policy.name} needs rewards in [0, 1], and these are unbounded")
 

@@ -66,7 +66,7 @@ def simulate(
 
 def _on_threads(tasks: Iterable[Run]) -> Iterator[Any]:
     cancelled = threading.Event()
-    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
+    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:  # type: ignore[attr-defined]
         try:
             yield from pool.map(lambda task: task(cancelled), tasks)
         finally:

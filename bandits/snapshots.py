@@ -44,7 +44,7 @@ def take(learner: Any) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
 def _survives_json(value: Any) -> bool:
     try:
         text = json.dumps(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return repr(json.loads(text)) == repr(value) or (
         type(value) in (list, dict) and json.loads(text) == value

@@ -96,12 +96,12 @@ def real_data() -> Path | None:
 
 
 @cache
-def thesis_graph() -> "cg.CreditGraph":
+def thesis_graph() -> cg.CreditGraph:
     """A synthetic graph of the thesis's size."""
     return cg.demo(artists=THESIS_ARTISTS, seed=1)
 
 
-def to_igraph(graph: "cg.CreditGraph") -> igraph.Graph:
+def to_igraph(graph: cg.CreditGraph) -> igraph.Graph:
     arcs = np.column_stack([graph.adjacency.sources, graph.adjacency.indices])
     return igraph.Graph(graph.n_artists, arcs, directed=True)
 

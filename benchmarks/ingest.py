@@ -75,7 +75,7 @@ def write_json_lines(path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         for id_, title, ids, names in invented_tracks(N_JSON_TRACKS):
             track = web_api_object("track", id_, title)
-            track["artists"] = list(map(partial(web_api_object, "artist"), ids, names))
+            track["artists"] = list(map(partial(web_api_object, "artist"), ids, names, strict=True))
             track |= {"available_markets": MARKETS, "duration_ms": 200_000, "is_local": False}
             print(json.dumps(track), file=file)
 

@@ -33,7 +33,7 @@ def run() -> Iterator[Timing]:
             yield from _hetrec(data)
 
 
-def _export_and_serve(graph: "cg.CreditGraph", folder: Path, peers: dict) -> Iterator[Timing]:
+def _export_and_serve(graph: cg.CreditGraph, folder: Path, peers: dict) -> Iterator[Timing]:
     size = f"{graph.n_artists:,} artists"
     once = partial(best_seconds, repeats=1)
     yield Timing(f"write_features, {size}", once(lambda: cg.write_features(graph, folder)), peers)

@@ -52,7 +52,7 @@ def run() -> Iterator[Timing]:
 
 
 def _other_commands(
-    size: str, graph: "cg.CreditGraph", folder: Path, peers: dict[str, float]
+    size: str, graph: cg.CreditGraph, folder: Path, peers: dict[str, float]
 ) -> Iterator[Timing]:
     saved, arcs = folder / "graph.credits", folder / "arcs.parquet"
     graph.save(saved)

@@ -49,7 +49,7 @@ def _sgc() -> Iterator[Timing]:
     yield Timing("SGC sample, a million masses", seconds, {"igraph": peer}, note)
 
 
-def _beside_igraph(graph: "cg.CreditGraph") -> Iterator[Timing]:
+def _beside_igraph(graph: cg.CreditGraph) -> Iterator[Timing]:
     peer, thresholds = to_igraph(graph), range(20, 81, 10)
     measures = ["in_degree", "harmonic", "pagerank"]
 
@@ -74,7 +74,7 @@ def _beside_igraph(graph: "cg.CreditGraph") -> Iterator[Timing]:
     )
 
 
-def _whole_study(name: str, graph: "cg.CreditGraph", peers: dict[str, float]) -> Iterator[Timing]:
+def _whole_study(name: str, graph: cg.CreditGraph, peers: dict[str, float]) -> Iterator[Timing]:
     """What the report asks of the study, given the centralities."""
     scores, swept = cg.centralities(graph).assign(eigenvector=cg.eigenvector(graph)), []
     jobs: dict[str, Callable[[], object]] = {

@@ -32,7 +32,7 @@ Job = Callable[[Any], object]
 class Bench:
     """Times jobs on one graph. On a large one, each runs once."""
 
-    def __init__(self, graph: "cg.CreditGraph") -> None:
+    def __init__(self, graph: cg.CreditGraph) -> None:
         self.graph = graph
         self.repeats = 3 if graph.n_artists <= SMALL else 1
         self.star = graph.artists.index[graph.adjacency.in_degree.argmax()]
@@ -58,15 +58,15 @@ class Bench:
         return {library: seconds, "with conversion": seconds + conversion}
 
 
-def matrix(graph: "cg.CreditGraph") -> Any:
+def matrix(graph: cg.CreditGraph) -> Any:
     return graph.adjacency.to_scipy()
 
 
-def directed(graph: "cg.CreditGraph") -> igraph.Graph:
+def directed(graph: cg.CreditGraph) -> igraph.Graph:
     return as_igraph(graph.n_artists, *edges(graph)[:2], directed=True)
 
 
-def names(graph: "cg.CreditGraph") -> list[str]:
+def names(graph: cg.CreditGraph) -> list[str]:
     return [folded(name) for name in graph.artists["name"].tolist()]
 
 
@@ -92,7 +92,7 @@ def structure(bench: Bench) -> Iterator[Timing]:
     peers = {"scipy, tau alone": bench.seconds(lambda _: [stats.kendalltau(*p) for p in pairs])}
     yield bench.timing("rank agreement of 3 measures", lambda _: cg.rank_agreement(scores), peers)
 
-    def labelled(graph: "cg.CreditGraph") -> tuple[igraph.Graph, list[int]]:
+    def labelled(graph: cg.CreditGraph) -> tuple[igraph.Graph, list[int]]:
         part = graph.subgraph(graph.artists["super_genres"].map(bool))
         return directed(part), pd.factorize(part.artists["super_genres"])[0].tolist()
 
@@ -136,7 +136,7 @@ def artists(bench: Bench) -> Iterator[Timing]:
 
 
 def exchange(bench: Bench, folder: Path) -> Iterator[Timing]:
-    def with_plain_columns(graph: "cg.CreditGraph") -> "cg.CreditGraph":
+    def with_plain_columns(graph: cg.CreditGraph) -> cg.CreditGraph:
         lists = {name: graph.artists[name].map("; ".join) for name in ("genres", "super_genres")}
         return replace(graph, artists=graph.artists.assign(**lists))
 

@@ -32,7 +32,7 @@ class Adjacency:
     @classmethod
     def from_pairs(
         cls, n_nodes: int, sources: ArrayLike, targets: ArrayLike, weights: ArrayLike | None = None
-    ) -> tuple["Adjacency", Ints]:
+    ) -> tuple[Adjacency, Ints]:
         """The structure and each arc's weight. Loops are dropped, and repeats add up."""
         sources, targets = np.asarray(sources), np.asarray(targets)
         if len(sources) > MAX_ARCS:
@@ -44,7 +44,7 @@ class Adjacency:
         return cls.from_scipy(matrix), matrix.data
 
     @classmethod
-    def from_scipy(cls, matrix: sparse.csr_array | sparse.csc_array) -> "Adjacency":
+    def from_scipy(cls, matrix: sparse.csr_array | sparse.csc_array) -> Adjacency:
         """Adopt the index arrays of a matrix in canonical form, with an empty diagonal."""
         return cls(np.asarray(matrix.indptr, np.int32), np.asarray(matrix.indices, np.int32))
 
@@ -75,7 +75,7 @@ class Adjacency:
         return self.indptr.view(np.uint32), self.indices.view(np.uint32)
 
     @cached_property
-    def transposed(self) -> "Adjacency":
+    def transposed(self) -> Adjacency:
         """Row i lists the nodes that point to i."""
         return Adjacency.from_scipy(self.to_scipy(dtype=bool).tocsc())
 
@@ -90,7 +90,7 @@ class Adjacency:
         """A label for each node's component, with directions ignored."""
         return _components(*self.unsigned)
 
-    def symmetrised(self) -> "Adjacency":
+    def symmetrised(self) -> Adjacency:
         """Every arc both ways."""
         return Adjacency.from_scipy(
             self.to_scipy(dtype=bool) + self.transposed.to_scipy(dtype=bool)
@@ -99,7 +99,7 @@ class Adjacency:
     def neighbours(self, node: int) -> Ints:
         return self.indices[self.indptr[node] : self.indptr[node + 1]]
 
-    def subgraph(self, keep: Flags) -> "Adjacency":
+    def subgraph(self, keep: Flags) -> Adjacency:
         """The flagged nodes, renumbered in order, and the arcs among them."""
         if keep.shape != (self.n_nodes,):
             raise InputError(f"Expected one flag for each of the {self.n_nodes:,} artists.")

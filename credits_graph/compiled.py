@@ -8,16 +8,14 @@ kernels of its own module.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use, and cache on disk wherever numba finds a writable folder."""
     try:
         return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
@@ -25,7 +23,7 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**OPTIONS)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that is merged into the kernels that call it. It cannot allocate arrays.
 
     That spares it numba's reference counting, which would otherwise dominate a hot loop.

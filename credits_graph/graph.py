@@ -23,7 +23,7 @@ EXACT = {"exact": True, "method": "exact", "error": 0.0}
 class _InRowOrder:
     """Arcs point to row numbers, so a table that was sorted in place would mislabel them all."""
 
-    def __set__(self, graph: "CreditGraph", table: pd.DataFrame) -> None:
+    def __set__(self, graph: CreditGraph, table: pd.DataFrame) -> None:
         vars(graph).update(_artists=table, _ids=table.index)
 
     def __get__(self, graph: Any, _: type) -> Any:
@@ -80,7 +80,7 @@ class CreditGraph:
             }
         )
 
-    def subgraph(self, keep: Iterable[Any]) -> "CreditGraph":
+    def subgraph(self, keep: Iterable[Any]) -> CreditGraph:
         """Some artists and the arcs among them. `keep` lists ids, or flags every artist."""
         chosen = keep if isinstance(keep, pd.Series) else pd.Series(list(keep))
         if not pd.api.types.is_bool_dtype(chosen):

@@ -71,7 +71,7 @@ def is_saved_graph(path: str | os.PathLike[str]) -> bool:
     """Whether the file is a saved graph or, by its suffix, was one before it was damaged."""
     try:
         return Path(path).suffix == SUFFIX or VERSION_KEY in (pq.read_schema(path).metadata or {})
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         return False
 
 

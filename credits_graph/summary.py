@@ -33,7 +33,7 @@ class ImportSummary:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "ImportSummary":
+    def from_dict(cls, fields: dict[str, Any]) -> ImportSummary:
         return cls(**fields)
 
     def files_by_kind(self) -> list[dict[str, Any]]:

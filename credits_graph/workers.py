@@ -7,16 +7,12 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import config
 
 from .progress import progress_bar
 from .remote import Submit, sharing
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 REMOTE_QUEUE_LENGTH = 128
 
@@ -25,10 +21,10 @@ _this_thread = threading.local()
 
 def thread_count() -> int:
     """The cores, or NUMBA_NUM_THREADS. Inside a task it is 1: the cores are already taken."""
-    return 1 if _inside_task() else int(config.NUMBA_NUM_THREADS)
+    return 1 if _inside_task() else int(config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
 
 
-def map_tasks(
+def map_tasks[Shared, Item, Result](
     function: Callable[[Shared, Item], Result],
     shared: Shared,
     items: Iterable[Item],
@@ -36,7 +32,7 @@ def map_tasks(
     executor: Executor | None = None,
     label: str | None = None,
     max_threads: int | None = None,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """Yield `function(shared, item)` for each item, in order.
 
     An executor's workers each receive `shared` once; `function` must then be importable.
@@ -59,7 +55,7 @@ def map_tasks(
             yield result
 
 
-def _in_order(submit: Submit, items: list[Any], queue_length: int) -> Generator[Any, None, None]:
+def _in_order(submit: Submit, items: list[Any], queue_length: int) -> Generator[Any]:
     """A queue of fixed length bounds the results that wait in memory for their turn."""
     submissions = map(submit, items)
     queue = deque(islice(submissions, queue_length))
@@ -77,7 +73,7 @@ def _inside_task() -> bool:
     return getattr(_this_thread, "inside_task", False)
 
 
-def _as_task(function: Callable[..., Result], *arguments: Any) -> Result:
+def _as_task[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     was_inside, _this_thread.inside_task = _inside_task(), True
     try:
         return function(*arguments)

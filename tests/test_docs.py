@@ -1,6 +1,8 @@
 """The manual's examples run, its links lead somewhere, and it lists every public name."""
 
 import doctest
+import importlib
+import inspect
 import pkgutil
 import re
 import shutil
@@ -69,3 +71,12 @@ def test_notebooks_run(path):
     notebook = NotebookClient(nbformat.read(path, as_version=4), timeout=600).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("text/html" in output.get("data", {}) for output in outputs)
+
+
+@pytest.mark.parametrize("package", ["credits_graph", "bandits"])
+def test_every_public_signature_can_be_inspected(package):
+    module = importlib.import_module(package)
+    public = [getattr(module, name) for name in module.__all__]
+    methods = [m for c in public if inspect.isclass(c) for m in vars(c).values()]
+    functions = list(filter(inspect.isfunction, public + methods))
+    assert len([inspect.signature(function) for function in functions]) > 20

@@ -30,7 +30,7 @@ class BlockRules(NamedTuple):
     discount: float
 
     @classmethod
-    def of(cls, streak: int, *, first_pulls: bool, discount: float = 1.0) -> "BlockRules":
+    def of(cls, streak: int, *, first_pulls: bool, discount: float = 1.0) -> BlockRules:
         # A streak that began before the block would leave its negative states unknown.
         return cls(streak, bool(first_pulls), not first_pulls and streak > 1, discount)
 

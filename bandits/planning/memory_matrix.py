@@ -75,7 +75,7 @@ class MemoryMatrix(NamedTuple):
     powers: Floats
 
     @classmethod
-    def over(cls, base: Floats) -> "MemoryMatrix":
+    def over(cls, base: Floats) -> MemoryMatrix:
         return cls(base, np.zeros_like(base), np.zeros_like(base), np.zeros(len(base)))
 
     def recall(self, actions: Floats, gamma: float) -> None:

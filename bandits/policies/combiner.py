@@ -23,7 +23,7 @@ class Referee(NamedTuple):
     margin: float
 
     @classmethod
-    def over(cls, candidates: int, slack: float, margin: float) -> "Referee":
+    def over(cls, candidates: int, slack: float, margin: float) -> Referee:
         return cls(np.zeros((candidates, 4)), slack, margin)
 
     def allowance(self, blocks: float) -> float:

@@ -31,7 +31,7 @@ class History(NamedTuple):
     sums: Floats  # (arms, LEVELS, SLOTS, 2): of the reward, and of the reward times its number.
 
     @classmethod
-    def empty(cls, n_arms: int) -> "History":
+    def empty(cls, n_arms: int) -> History:
         return cls(np.zeros(n_arms, dtype=np.int64), np.zeros((n_arms, LEVELS, SLOTS, 2)))
 
     def sum_to(self, arm: int, pulls: int, level: int, moment: int) -> float:

@@ -91,7 +91,7 @@ class Tally(NamedTuple):
     total: Floats
 
     @classmethod
-    def empty(cls, n_arms: int) -> "Tally":
+    def empty(cls, n_arms: int) -> Tally:
         return cls(np.zeros(n_arms), np.zeros(n_arms), np.zeros(1))
 
     def add(self, arm: int, reward: float, weight: float) -> None:

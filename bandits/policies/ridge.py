@@ -25,7 +25,7 @@ class Ridge(NamedTuple):
     penalty: float
 
     @classmethod
-    def empty(cls, dim: int, *, models: int = 1, penalty: float = 1.0) -> "Ridge":
+    def empty(cls, dim: int, *, models: int = 1, penalty: float = 1.0) -> Ridge:
         root = np.tile(np.eye(dim) / math.sqrt(penalty), (models, 1, 1))
         return cls(np.zeros((models, dim)), root, np.zeros(models), float(penalty))
 

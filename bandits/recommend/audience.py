@@ -32,7 +32,7 @@ class Audience:
     @classmethod
     def from_plays(
         cls, catalogue: Catalogue, plays: pd.DataFrame, *, factors: int = FACTORS
-    ) -> "Audience":
+    ) -> Audience:
         listeners, everyone = pd.factorize(plays["listener"], sort=True)
         places, artists = pd.factorize(plays["artist"], sort=True)
         played = sparse.csr_array((np.ones(len(places), np.float32), (places, listeners)))

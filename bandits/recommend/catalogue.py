@@ -41,17 +41,17 @@ class Catalogue:
     embedding: Values
 
     @classmethod
-    def open(cls, folder: FilePath) -> "Catalogue":
+    def open(cls, folder: FilePath) -> Catalogue:
         """Read a folder written by `credits-graph features`, or your own tables in its schema."""
         return cls._from_tables(*tables.read_tables(folder))
 
     @classmethod
-    def from_frames(cls, artists: pd.DataFrame, arcs: pd.DataFrame) -> "Catalogue":
+    def from_frames(cls, artists: pd.DataFrame, arcs: pd.DataFrame) -> Catalogue:
         """Take the tables from memory, as in `from_frames(cg.features(graph), graph.arcs())`."""
         return cls._from_tables(tables.from_frame(artists), tables.from_frame(arcs))
 
     @classmethod
-    def _from_tables(cls, artists: pa.Table, arcs: pa.Table) -> "Catalogue":
+    def _from_tables(cls, artists: pa.Table, arcs: pa.Table) -> Catalogue:
         ids = _ids(artists)
         popularity = tables.numbers(artists, "popularity") / 100
         if ((popularity < 0) | (popularity > 1)).any():
@@ -71,7 +71,7 @@ class Catalogue:
             embedding=_embedding(artists),
         )
 
-    def without_graph(self) -> "Catalogue":
+    def without_graph(self) -> Catalogue:
         """The same artists, with nothing that was learnt from credits."""
         nobody = np.empty(0, np.int32)
         return replace(

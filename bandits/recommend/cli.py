@@ -169,7 +169,7 @@ def evaluate(
     click.echo(f"Wrote {', '.join(names)} in {out}")
 
 
-def _give_feedback(recommender: "Recommender", liked: Names, disliked: Names) -> None:
+def _give_feedback(recommender: Recommender, liked: Names, disliked: Names) -> None:
     """Pass on the verdicts in playing order. A number means that place in the last playlist."""
     latest = recommender.latest()
     places = {str(place): artist for place, artist in enumerate(latest, 1)}
@@ -197,7 +197,7 @@ def _split_numbers(picks: Names) -> list[str]:
     ]
 
 
-def _listing(picks: "pd.DataFrame") -> str:
+def _listing(picks: pd.DataFrame) -> str:
     lines = [
         f"{place:>3}. {name}{f' ({genre})' * isinstance(genre, str)}\n     {reason}"
         for place, (name, genre, reason) in enumerate(picks[["name", "genre", "reason"]].values, 1)

@@ -92,7 +92,7 @@ def _documents(path: Path) -> Iterator[tuple[str, str]]:
             with zipfile.ZipFile(path) as archive:
                 for name in _history_files(path, iter(archive.namelist())):
                     yield f"{name} in {path}", archive.read(name).decode("utf-8-sig")
-        except (OSError, zipfile.BadZipFile, zlib.error, UnicodeDecodeError):
+        except OSError, zipfile.BadZipFile, zlib.error, UnicodeDecodeError:
             raise InputError(f"{path} is missing, or is not a sound Spotify export.") from None
     else:
         with opened(path) as file:

@@ -35,7 +35,7 @@ class Links(Ragged):
     @classmethod
     def from_arcs(
         cls, sources: Rows, targets: Rows, tracks: Values, popularity: Values, directed: bool
-    ) -> "Links":
+    ) -> Links:
         shape = (len(popularity),) * 2
         apart = sources != targets
         arcs = sparse.csr_array((tracks[apart], (sources[apart], targets[apart])), shape=shape)

@@ -56,7 +56,7 @@ class SharedModel:
         for vector, reward in zip(complete, np.asarray(rewards, float), strict=True):
             _compiled_learn()(self.ridge, 0, vector, reward, 1.0)
 
-    def copy(self) -> "SharedModel":
+    def copy(self) -> SharedModel:
         theta, root, log_volume, penalty = self.ridge
         return replace(self, ridge=Ridge(theta.copy(), root.copy(), log_volume.copy(), penalty))
 

@@ -24,7 +24,7 @@ def folded(names: pd.Series) -> pd.Series:
     return plain.str.replace("\u2019", "'").str.replace(r"\s\s+", " ", regex=True).str.strip()
 
 
-def match(catalogue: "Catalogue", texts: Iterable[str]) -> dict[str, list[int]]:
+def match(catalogue: Catalogue, texts: Iterable[str]) -> dict[str, list[int]]:
     """The rows that each text may mean: none, one, or several namesakes.
 
     An id or a Spotify link wins over an exact name, and an exact name over a folded one.
@@ -40,9 +40,7 @@ def match(catalogue: "Catalogue", texts: Iterable[str]) -> dict[str, list[int]]:
     return {text: found.get(text, []) for text in distinct}
 
 
-def resolve(
-    catalogue: "Catalogue", texts: Iterable[object], prefer: Rows | None = None
-) -> list[int]:
+def resolve(catalogue: Catalogue, texts: Iterable[object], prefer: Rows | None = None) -> list[int]:
     """One row for each text, or an error that lists namesakes and close matches.
 
     Of several namesakes, one that is alone in `prefer` is the one meant.
@@ -71,7 +69,7 @@ def _rows_of(wanted: pd.Series, known: pd.Series) -> dict[str, list[int]]:
     return {text: rows_of[key] for text, key in wanted.items() if key in rows_of}
 
 
-def _namesakes(catalogue: "Catalogue", text: str, rows: list[int]) -> str:
+def _namesakes(catalogue: Catalogue, text: str, rows: list[int]) -> str:
     lines = [f"{len(rows)} artists are called {text!r}. Give the id of the one you mean:"]
     for row in sorted(rows, key=lambda row: -catalogue.prominence[row]):
         facts = [catalogue.names.iat[row], *catalogue.labels.of(row)[:3]]
@@ -81,7 +79,7 @@ def _namesakes(catalogue: "Catalogue", text: str, rows: list[int]) -> str:
     return "\n".join(lines)
 
 
-def _unknown(catalogue: "Catalogue", text: str) -> str:
+def _unknown(catalogue: Catalogue, text: str) -> str:
     key = folded(pd.Series([text], dtype="str")).iat[0]
     known = catalogue.folded_names
     near = process.extract(key, known.tolist(), scorer=fuzz.ratio, limit=LISTED, score_cutoff=70)

@@ -20,7 +20,7 @@ class Ragged:
     values: Values
 
     @classmethod
-    def from_matrix(cls, matrix: sparse.csr_array) -> "Ragged":
+    def from_matrix(cls, matrix: sparse.csr_array) -> Ragged:
         return cls(matrix.indptr, matrix.indices, matrix.data)
 
     def of(self, row: int) -> Rows:

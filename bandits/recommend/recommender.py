@@ -48,7 +48,7 @@ class Recommender:
         """What the shared model has learnt so far, by feature."""
         return pd.Series(self.model.weights, index=FEATURES, name="weight", copy=True)
 
-    def fit(self, listening: Listening) -> "Recommender":
+    def fit(self, listening: Listening) -> Recommender:
         """Learn from other people's listening: the weights, and which artists share an audience."""
         self.audience = train(self.model, self.catalogue, listening.plays)
         return self
@@ -128,7 +128,7 @@ class Recommender:
         write_archive(path, kind="recommender", version=FORMAT, header=header, arrays=arrays)
 
     @classmethod
-    def load(cls, path: FilePath, catalogue: Catalogue) -> "Recommender":
+    def load(cls, path: FilePath, catalogue: Catalogue) -> Recommender:
         """Resume exactly. Artists that `catalogue` lacks are remembered, but play no part."""
         with open_archive(path, kind="recommender", version=FORMAT) as (header, arrays):
             self = cls(catalogue, exploration=header["exploration"], satiation=header["satiation"])

@@ -21,7 +21,7 @@ class Session:
     opinions: Values
     """1 for each that the listener likes, and -1 for the others."""
 
-    def after(self, rows: Rows, liked: np.ndarray) -> "Session":
+    def after(self, rows: Rows, liked: np.ndarray) -> Session:
         return Session(np.append(self.rows, rows), np.append(self.opinions, np.where(liked, 1, -1)))
 
     def best(self, pool: Rows, scores: Values, count: int) -> Rows:

@@ -36,7 +36,7 @@ class InventedListener:
     favourites: Rows
 
     @classmethod
-    def draw(cls, catalogue: Catalogue, rng: np.random.Generator) -> "InventedListener":
+    def draw(cls, catalogue: Catalogue, rng: np.random.Generator) -> InventedListener:
         ranked = catalogue.main_genre[catalogue.ranking]
         sizes = np.bincount(ranked[ranked >= 0])
         if np.count_nonzero(sizes) < FAVOURITE_GENRES:

@@ -20,7 +20,7 @@ class Tags:
     """The most prominent first."""
 
     @classmethod
-    def from_pairs(cls, rows: Rows, tags: Any, prominence: Values) -> "Tags":
+    def from_pairs(cls, rows: Rows, tags: Any, prominence: Values) -> Tags:
         codes, names = pd.factorize(pd.Series(tags), sort=True)
         shape = len(prominence), len(names)
         matrix = sparse.csr_array((np.ones(len(rows), np.float32), (rows, codes)), shape=shape)

@@ -30,7 +30,7 @@ class Taste:
     @classmethod
     def from_opinions(
         cls, catalogue: Catalogue, audience: Audience | None, rows: Rows, opinions: Values
-    ) -> "Taste":
+    ) -> Taste:
         """Opinions above 0 are likes and those below are dislikes, with the latest last."""
         rows, opinions = rows[::-1], opinions[::-1].astype(np.float32)
         best = largest(opinions, ARTISTS_IN_MIND)

@@ -140,7 +140,7 @@ class MeasuringCommand(GraphCommand):
             return super().run(ctx)
 
 
-def _read(inputs: tuple[str, ...], options: dict[str, Any]) -> "CreditGraph":
+def _read(inputs: tuple[str, ...], options: dict[str, Any]) -> CreditGraph:
     import credits_graph as cg
 
     graph = cg.read(*inputs, **options) if inputs else cg.demo()

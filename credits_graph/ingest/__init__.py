@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import TypeAlias
 
 import duckdb
 import pandas as pd
@@ -25,7 +24,7 @@ from .workspace import Workspace, first_line
 
 __all__ = ["read"]
 
-Input: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+type Input = str | os.PathLike[str] | pd.DataFrame
 
 READERS = {
     "json": documents.read_documents,

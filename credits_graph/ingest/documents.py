@@ -87,7 +87,7 @@ def _read_directly(space: Workspace, file: int) -> bool:
             exact_path(source.path),
             FIELDS | dict.fromkeys(NESTING, "TEXT"),
         )
-    except (duckdb.InvalidInputException, duckdb.ConversionException):
+    except duckdb.InvalidInputException, duckdb.ConversionException:
         return False
     return True
 

@@ -49,7 +49,7 @@ def _read_group(space: Workspace, files: list[int], dialect: Dialect, layout: La
         is_sound = dialect.delimiter != "\t" or not space.exists(
             "cells WHERE " + " OR ".join(f"""contains("{role}", e'\\t')""" for role in layout.roles)
         )
-    except (duckdb.InvalidInputException, duckdb.IOException):
+    except duckdb.InvalidInputException, duckdb.IOException:
         is_sound = False
     if not is_sound:
         copies = []

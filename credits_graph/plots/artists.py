@@ -46,7 +46,7 @@ def degree_map(graph: CreditGraph, *, named: Iterable[Hashable] = ()) -> Figure:
     axes.set(xlim=across, ylim=up)
     COUNTS.mark(axes.xaxis)
     COUNTS.mark(axes.yaxis)
-    diagonal = COUNTS([0, min(degree.max() for degree in degrees)])
+    diagonal = COUNTS([0, min(int(degree.max()) for degree in degrees)])
     axes.plot(diagonal, diagonal, ":", color=MUTED, linewidth=1)
     axes.set(xlabel="in-degree: artists who credit them", ylabel="out-degree: artists they credit")
     bar = figure.colorbar(mesh, axes.inset_axes((1.03, 0.2, 0.03, 0.6)), format="{x:,.0f}")

@@ -84,7 +84,7 @@ class LogScale:
     shift: float = 0.0
 
     @classmethod
-    def fitting(cls, values: ArrayLike) -> "LogScale":
+    def fitting(cls, values: ArrayLike) -> LogScale:
         numbers = np.asarray(values, float)
         positive = numbers[numbers > 0]
         if not len(positive):

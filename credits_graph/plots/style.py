@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
 from io import BytesIO
-from typing import Any, ParamSpec
+from typing import Any
 
 import matplotlib
 import seaborn as sns
@@ -14,8 +14,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
-
-Arguments = ParamSpec("Arguments")
 
 INK = "#23272f"
 MUTED = "#667080"
@@ -81,7 +79,7 @@ def temporarily(settings: dict[Any, Any]) -> Iterator[None]:
         yield
 
 
-def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+def styled[**Arguments](draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     @wraps(draw)
     def draw_in_style(*arguments: Arguments.args, **options: Arguments.kwargs) -> Figure:
         with temporarily(_settings()):

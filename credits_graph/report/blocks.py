@@ -53,7 +53,7 @@ class ArtistTable:
 class Columns:
     """Blocks side by side, or one below another on a narrow screen."""
 
-    blocks: list["Block"]
+    blocks: list[Block]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Fold:
 
     label: str
     summary: str
-    blocks: list["Block"]
+    blocks: list[Block]
     open: bool = False
 
 

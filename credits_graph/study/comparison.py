@@ -66,10 +66,7 @@ class Comparison(Tables):
             coords,
         )
         posterior = posterior.assign_coords(chain=posterior["chain"], draw=posterior["draw"])
-        arviz = load("arviz")
-        if arviz.__version__.startswith("0."):
-            return arviz.InferenceData(posterior=posterior)
-        return arviz.convert_to_datatree(posterior)
+        return load("arviz").convert_to_datatree(posterior)
 
     def _both_ways(self) -> pd.DataFrame:
         swaps = {"a": "b", "n_a": "n_b", "low": "high", "p_lower": "p_higher"}

@@ -124,7 +124,7 @@ def _sizes(adjacency: Adjacency) -> dict[str, int]:
         "artists": adjacency.n_nodes,
         "arcs": adjacency.n_arcs,
         "components": len(weak),
-        "largest_component": weak.max(initial=0),
+        "largest_component": int(weak.max(initial=0)),
         "largest_strong_component": _largest_strong_component(adjacency),
     }
 
@@ -139,4 +139,4 @@ def _largest_strong_component(adjacency: Adjacency) -> int:
     if 2 * size >= adjacency.n_nodes:
         return size
     _, others = connected_components(adjacency.subgraph(~inside).to_scipy(), connection="strong")
-    return max(size, np.bincount(others).max())
+    return max(size, int(np.bincount(others).max()))

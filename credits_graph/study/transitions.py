@@ -43,7 +43,7 @@ def find_transitions(n: Floats, mean: Floats, sd: Floats) -> list[Transition]:
 
     def dominates(reign: Reign, rival: int) -> bool:
         pair = np.ix_(reign.steps, [reign.leader, rival])
-        return _clearly_ahead(n[pair].T, mean[pair].T, sd[pair].T).sum() >= lasting
+        return int(_clearly_ahead(n[pair].T, mean[pair].T, sd[pair].T).sum()) >= lasting
 
     transitions: list[Transition] = []
     earlier: list[Reign] = []

@@ -66,7 +66,7 @@ class Lead(NamedTuple):
     over_some: bool
 
     @classmethod
-    def of(cls, measure: str, comparison: Comparison) -> "Lead":
+    def of(cls, measure: str, comparison: Comparison) -> Lead:
         leader, *rivals = comparison.groups.index[comparison.groups["n"] >= MIN_SIZE]
         wins = comparison.matrix().loc[leader, rivals] == "higher"
         over_some = beyond_luck(comparison).loc[leader, rivals].any()

@@ -18,7 +18,7 @@ class Bootstrap:
     weights: Floats
 
     @classmethod
-    def draw(cls, sample: Sample, draws: int, rng: np.random.Generator) -> "Bootstrap":
+    def draw(cls, sample: Sample, draws: int, rng: np.random.Generator) -> Bootstrap:
         counts = np.append(sample.condensed[1], np.ones(PRIOR_POINTS))
         # The plain bootstrap is too sure of a small sample. Counts that add up to n - 4 give the
         # mean the variance that it has in a normal model of unknown spread.
@@ -31,7 +31,7 @@ class Bootstrap:
         weights = self.weights[:, :-PRIOR_POINTS]
         return weights @ points / weights.sum(axis=1)
 
-    def effects(self, other: "Bootstrap") -> Floats:
+    def effects(self, other: Bootstrap) -> Floats:
         """Draws of the effect size against another group. The two must not be one constant.
 
         An outlier would swell the spread until any effect vanished, so values beyond both groups'

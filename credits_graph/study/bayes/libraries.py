@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import warnings
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -11,9 +10,7 @@ from typing import Any
 
 def load(name: str) -> Any:
     _scratch_folder()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing", FutureWarning)
-        return import_module(name)
+    return import_module(name)
 
 
 @cache

@@ -56,7 +56,7 @@ def compiled_density() -> LogDensity:
     density: Any = kernel(log_density)
     try:
         density.compile(SIGNATURE)
-    except (EOFError, OSError, pickle.UnpicklingError):
+    except EOFError, OSError, pickle.UnpicklingError:
         density.recompile()  # The cache is damaged, and this empties it.
         density.compile(SIGNATURE)
     if density.stats.cache_path is None:

@@ -88,7 +88,7 @@ class Sample:
         weights = counts * (1 - sides * half_skew / half_gap) / 2
         return points.ravel(), weights.ravel()
 
-    def superiority(self, other: "Sample") -> float:
+    def superiority(self, other: Sample) -> float:
         """The chance that a random value of this sample exceeds one of the other's, ties halved."""
         if len(self) > len(other):
             return 1 - other.superiority(self)

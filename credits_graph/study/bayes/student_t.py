@@ -51,12 +51,12 @@ class StudentT:
         fitted = stdtr(nu, (self.sample.percentiles - mu) / sigma)
         return bool(np.abs(fitted - PERCENTILE_LEVELS).max() <= MAX_CDF_GAP)
 
-    def sharing_nu(self, other: "StudentT") -> tuple["StudentT", "StudentT"]:
+    def sharing_nu(self, other: StudentT) -> tuple[StudentT, StudentT]:
         """The two posteriors as they would be if the groups were fitted together, with one nu."""
         columns = tails.shared_columns(self._profile, other._profile, self._nu_levels)
         return self._carried(columns), other._carried(columns)
 
-    def effects(self, other: "StudentT") -> Floats:
+    def effects(self, other: StudentT) -> Floats:
         return effect_size(self.mu, self.sigma, other.mu, other.sigma)
 
     @cached_property
@@ -76,7 +76,7 @@ class StudentT:
         drawn = np.stack([(self.mu - median) / scale, np.log(self.sigma / scale)])
         return (drawn - centre[:, own]) / spread[:, own]
 
-    def _carried(self, columns: NDArray[np.intp]) -> "StudentT":
+    def _carried(self, columns: NDArray[np.intp]) -> StudentT:
         median, scale, (centre, spread, _) = self.sample.median, self.sample.scale, self._profile
         mu, log_sigma = centre[:, columns] + spread[:, columns] * self._residuals
         return replace(
