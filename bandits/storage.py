@@ -4,12 +4,10 @@ import json
 import os
 import secrets
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from tokenize import TokenError
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -17,17 +15,8 @@ from .errors import InputError
 
 FilePath = str | os.PathLike[str]
 _HEADER = "header"
-# What the zip and array readers raise on a file that is cut short or altered.
-_UNREADABLE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    RuntimeError,
-    TokenError,
-    SyntaxError,
-    MemoryError,
-)
+# What using a header or arrays of the wrong form raises.
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, MemoryError)
 
 
 @contextmanager
@@ -66,8 +55,7 @@ def open_archive(
             raise InputError(f"{path} is not a saved {kind}, or is cut short")
         file.seek(0)
         try:
-            with np.load(file, allow_pickle=False) as archive:
-                arrays = dict(archive)
+            arrays = _arrays_in(file)
             header = json.loads(arrays.pop(_HEADER).tobytes()) if _HEADER in arrays else {}
             if header.get("kind") != kind:
                 raise InputError(f"it is not a saved {kind}")
@@ -79,5 +67,13 @@ def open_archive(
             yield header, arrays
         except InputError as error:
             raise InputError(f"cannot load {path}: {error}") from None
-        except (*_UNREADABLE, ValueError, LookupError, TypeError, AttributeError) as error:
+        except _MALFORMED as error:
             raise InputError(f"cannot load {path}: it is damaged ({error!r})") from None
+
+
+def _arrays_in(file: BinaryIO) -> dict[str, np.ndarray]:
+    try:
+        with np.load(file, allow_pickle=False) as archive:
+            return dict(archive)
+    except Exception as error:  # Each decompressor and parser has error types of its own.
+        raise InputError(f"it is damaged ({error!r})") from None

@@ -7,7 +7,6 @@ with their play counts, leave this module, and no message quotes a file.
 import json
 import re
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -92,7 +91,9 @@ def _documents(path: Path) -> Iterator[tuple[str, str]]:
             with zipfile.ZipFile(path) as archive:
                 for name in _history_files(path, iter(archive.namelist())):
                     yield f"{name} in {path}", archive.read(name).decode("utf-8-sig")
-        except OSError, zipfile.BadZipFile, zlib.error, UnicodeDecodeError:
+        except InputError:
+            raise
+        except Exception:  # Each compression method has an error type of its own.
             raise InputError(f"{path} is missing, or is not a sound Spotify export.") from None
     else:
         with opened(path) as file:

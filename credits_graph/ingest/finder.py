@@ -10,7 +10,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 import pandas as pd
 
@@ -126,7 +128,8 @@ class Finder:
                     except RuntimeError as error:  # A password, or an unknown compression method.
                         raise inner.error(f"it cannot be unpacked ({error}).") from None
                     with content:
-                        self._add_file(self._copied(inner, content.read), in_archive=True)
+                        unpacked = self._copied(inner, partial(_read_member, content))
+                    self._add_file(unpacked, in_archive=True)
 
     def _identified(self, source: Source, head: bytes) -> Source:
         if head.startswith(b"PAR1"):
@@ -170,6 +173,13 @@ class Finder:
                         "limit. If you trust it, unpack it first."
                     )
         return replace(source, path=Path(copy.name))
+
+
+def _read_member(content: IO[bytes], size: int) -> bytes:
+    try:
+        return content.read(size)
+    except Exception as error:  # Each compression method has an error type of its own.
+        raise zipfile.BadZipFile(error) from None
 
 
 def _head(source: Source) -> bytes:

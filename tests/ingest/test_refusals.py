@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import zipfile
 
 import pandas as pd
 import pytest
@@ -118,3 +119,16 @@ def test_earlier_output_in_an_input_folder_is_skipped(out, write, tmp_path):
     assert list(cg.read(tmp_path).artists.index) == ["Ann", "Bo"]
     if out != ".":
         assert list(cg.read(tmp_path / out).artists.index) == ["x", "y"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD])
+def test_a_damaged_zip_member_is_named_whatever_its_compression(tmp_path, method):
+    path = tmp_path / "a.zip"
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.writestr("a.csv", GOOD)
+    assert cg.read(path).n_arcs == 1
+    whole = path.read_bytes()
+    start = whole.index(b"a.csv") + len("a.csv") + 4
+    path.write_bytes(whole[:start] + b"\xff" * 8 + whole[start + 8 :])
+    with pytest.raises(cg.InputError, match=r"a\.zip/a\.csv: the archive is truncated or damaged"):
+        cg.read(path)

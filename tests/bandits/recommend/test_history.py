@@ -86,3 +86,16 @@ def test_errors_name_the_cause_and_quote_nothing(village, tmp_path, content, mes
     with pytest.raises(InputError, match=message) as caught:
         br.read_history(village, path)
     assert "privat" not in str(caught.value).replace(str(path), "")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD])
+def test_a_damaged_zip_is_refused_whatever_its_compression(village, history_file, tmp_path, method):
+    path, history = tmp_path / "export.zip", history_file("Ann")
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.write(history, history.name)
+    assert plays(village, path) == {"ann": 1}
+    whole = path.read_bytes()
+    start = whole.index(history.name.encode()) + len(history.name) + 4
+    path.write_bytes(whole[:start] + b"\xff" * 8 + whole[start + 8 :])
+    with pytest.raises(InputError, match="not a sound Spotify export"):
+        plays(village, path)
