@@ -94,8 +94,8 @@ def finding(sweep: Sweep, model: SgcNull) -> Finding:
     if len(predicted):
         matched = predicted.loc[predicted["verdict"] == "agree", "measure"].map(measure_name)
         detail.append(
-            "The Social Group Centrality model, which changes leader near "
-            f"{predicted['model_threshold'].median():.0f}, matches the data in "
+            "Where the Social Group Centrality model changes leader, near "
+            f"{predicted['model_threshold'].median():.0f}, it matches the data in "
             f"{listed(matched) if len(matched) else 'no measure'}."
         )
     return Finding(headline, sentences(*detail), thesis.SWEEP)
